@@ -1,0 +1,23 @@
+/** A JS number is a Cypher Float, a bigint an Integer, a Date a DateTime. */
+export type Input = null | boolean | number | bigint | string | Date | Input[] | { [key: string]: Input };
+
+/** With `from` and `to` it is a relationship between nodes of the same source, and its one label is its type. */
+export interface Change {
+  /** insert replaces all properties; update merges them (null removes one). Both create what is missing. */
+  op: 'insert' | 'update' | 'delete';
+  id: string;
+  /** Left out: unchanged. */
+  labels?: string[];
+  properties?: Record<string, Input>;
+  from?: string;
+  to?: string;
+}
+
+/** A node or relationship as the graph holds it now. */
+export interface StoredElement {
+  id: string;
+  labels: string[];
+  properties: Record<string, Input>;
+  from?: string;
+  to?: string;
+}

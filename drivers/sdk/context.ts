@@ -1,0 +1,81 @@
+import type { InputReport } from './input-log.js';
+import type { LocalBroker } from './local-broker.js';
+
+export type ComponentStatus = 'stopped' | 'starting' | 'running' | 'stopping' | 'error';
+
+export interface Log {
+  debug(message: string): void;
+  info(message: string): void;
+  warn(message: string): void;
+  error(message: string): void;
+}
+
+/** The gateway's time. Timeouts on a wire belong on Node's own timers, since this one may run fast. */
+export interface DriverClock {
+  /** Epoch ms. It jumps only when the wall clock is stepped. */
+  now(): number;
+  /** Runs `task` once, after a delay that no clock step changes. The returned function cancels it. */
+  after(delayMs: number, task: () => void): () => void;
+}
+
+export interface ComponentReport {
+  id: string;
+  role: 'source' | 'reaction';
+  type: string;
+  status: ComponentStatus;
+  /** Why it has that status, where it said. */
+  reason?: string;
+  /** Kept after it has recovered. */
+  lastError?: { at: string; message: string };
+  properties: Record<string, unknown>;
+  /** Sources only. */
+  input?: InputReport;
+  /** Reactions only: results that wait for it. */
+  backlog?: number;
+}
+
+export interface QueryReport {
+  id: string;
+  sequence: number;
+  rows: number;
+  /** How many rows are left out because evaluating them fails, and the cause for one of them. */
+  errors: number;
+  error?: string;
+}
+
+export interface StoreReport {
+  /** `none` without a data directory. While `failing`, nothing is acknowledged. */
+  state: 'ok' | 'failing' | 'none';
+  reason?: string;
+  directory?: string;
+  commits: number;
+  /** What was found damaged at this start. */
+  damage: string[];
+}
+
+export interface GatewayReport {
+  id: string;
+  /** Epoch ms, corrected when the wall clock is stepped. */
+  startedAt: number;
+  now: number;
+  /** How far the wall clock is behind `now`, on a box that booted earlier than its last stored time. */
+  clockBehindMs: number;
+  /** The last time stored before this start, and whether the gateway was stopped in good order. */
+  lastRun?: { endedAt: number; clean: boolean };
+  store: StoreReport;
+  queries: QueryReport[];
+  components: ComponentReport[];
+}
+
+/** What the gateway hands to every driver, built in or not. */
+export interface DriverContext {
+  readonly gatewayId: string;
+  readonly clock: DriverClock;
+  /** Lines are prefixed with the component's id. */
+  readonly log: Log;
+  /** The embedded broker, where one runs. */
+  readonly broker: LocalBroker | undefined;
+  report(): GatewayReport;
+  /** Calls `listener` after a component's status or the store's health changes. The returned function ends that. */
+  onStatusChange(listener: () => void): () => void;
+}

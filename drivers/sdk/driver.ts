@@ -1,0 +1,50 @@
+import type { ZodType } from 'zod';
+import type { ReactionBase, ReactionParams } from './reaction.js';
+import type { SourceBase } from './source.js';
+
+/** What a driver's settings may depend on, outside its own entry in the config. */
+export interface Site {
+  /** The config file's folder, which paths are relative to. */
+  directory: string;
+  timezone: string;
+  hasBroker: boolean;
+}
+
+/** A place within a driver's entry, such as `['topics', 0, 'label']`. */
+export type SettingsPath = (string | number)[];
+
+export interface Warning {
+  path: SettingsPath;
+  message: string;
+}
+
+/** Elements that a source can make. `check` holds the queries against them. */
+export interface Production {
+  /** A node's label, or a relationship's type. */
+  label: string;
+  properties: string[];
+  /** The inventory whose nodes it fills, and where the entry says so. */
+  into?: { source: string; path: SettingsPath };
+}
+
+interface Driver<Settings> {
+  /**
+   * Checks the entry's own keys: all but `id`, `kind`, `autoStart` and a reaction's `queries` and
+   * `recoveryPolicy`. Where it wants a string, it gets the scalar as it was typed, so `007` stays `007`.
+   */
+  schema(site: Site): ZodType<Settings>;
+  /** What is allowed, but likely to go wrong. */
+  warnings?(settings: Settings): Warning[];
+}
+
+/** Makes a kind of source available to the YAML file. */
+export interface SourceDriver<Settings = unknown> extends Driver<Settings> {
+  create(params: { id: string; autoStart?: boolean }, settings: Settings, site: Site): SourceBase;
+  /** Left out: it may make anything. */
+  produces?(settings: Settings): Production[];
+}
+
+/** Makes a kind of reaction available to the YAML file. */
+export interface ReactionDriver<Settings = unknown> extends Driver<Settings> {
+  create(params: ReactionParams, settings: Settings, site: Site): ReactionBase;
+}

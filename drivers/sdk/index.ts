@@ -1,0 +1,29 @@
+export { Backoff } from './backoff.js';
+export type { Change, Input, StoredElement } from './change.js';
+export type {
+  ComponentReport,
+  ComponentStatus,
+  DriverClock,
+  DriverContext,
+  GatewayReport,
+  Log,
+  QueryReport,
+  StoreReport,
+} from './context.js';
+export type { Production, ReactionDriver, SettingsPath, Site, SourceDriver, Warning } from './driver.js';
+export { formatDuration, parseDuration } from './duration.js';
+export { InputError, messageOf, RetryAfterError } from './errors.js';
+export { InputLog, type InputReport, type InputTrace, type RawInput } from './input-log.js';
+export type { BrokerConsumer, BrokerMessage, LocalBroker } from './local-broker.js';
+export {
+  type BootstrapContext,
+  LevelReactionBase,
+  ReactionBase,
+  type ReactionContext,
+  type ReactionParams,
+  type RecoveryPolicy,
+  type Resumption,
+} from './reaction.js';
+export type { DeliveredResult, QueryResult, ResultDiff, Row, Snapshot, StandingRow } from './result.js';
+export { type DispatchOptions, SourceBase, type SourceContext, type Tick } from './source.js';
+export { didYouMean } from './suggest.js';

@@ -1,0 +1,85 @@
+import type { Change, StoredElement } from './change.js';
+import { attach, Component, type ComponentHost } from './component.js';
+import type { DriverContext } from './context.js';
+import type { InputLog } from './input-log.js';
+
+export interface DispatchOptions {
+  /** Where a replayable source has got to. It is committed with the change, and handed back to `onStart`. */
+  position?: Uint8Array;
+  /** Nobody waits for it: it forces a sync only if it starts, cancels or hastens a wait, or adds or deletes a row. */
+  lazy?: boolean;
+  /** The source, such as an inventory, whose elements these are. Default: this one. */
+  into?: string;
+}
+
+export interface SourceContext extends DriverContext {
+  readonly input: InputLog;
+  /** One of this source's stored elements, or one of the source `owner`. */
+  element(id: string, owner?: string): StoredElement | undefined;
+  elementIds(owner?: string): string[];
+}
+
+/** What a source says of one instant of the gateway's time. */
+export interface Tick {
+  changes: Change[];
+  /** When to be asked again, in epoch ms. The deadline waits in the future queue. */
+  next?: number;
+}
+
+export interface SourceHost extends ComponentHost<SourceContext> {
+  dispatch(changes: Change[], options: DispatchOptions): Promise<void>;
+  fail(error: unknown): void;
+}
+
+export interface SourceHooks {
+  start(context: { resumeFrom?: Uint8Array }): Promise<void>;
+  stop(): Promise<void>;
+  bootstrap: (() => AsyncIterable<Change>) | undefined;
+  tick: ((at: number, now: number) => Tick) | undefined;
+}
+
+/** Turns what a device or peer says into graph changes. */
+export abstract class SourceBase extends Component<SourceHost> {
+  /** Whether the position of its last committed change is handed back to `onStart`. */
+  supportsReplay = true;
+
+  /** If it throws, the source goes to `error` and is started again, with back-off, for ever. */
+  protected abstract onStart(context: { resumeFrom?: Uint8Array }): Promise<void>;
+
+  /** Optional: the source's full state, taken when there is no position to resume from. */
+  protected bootstrap?(): AsyncIterable<Change>;
+
+  /**
+   * Optional, for a source that follows time itself. Its changes are applied at `at`, in order with the
+   * queries' timers. It is first asked at the last stored time, before overdue timers fire, then at each
+   * `next` that it names, and afresh after a clock step. While the gateway catches up, `at` is before `now`.
+   */
+  protected onTick?(at: number, now: number): Tick;
+
+  /** Gives up on this run: the gateway calls `onStop`, and `onStart` again after a back-off. */
+  protected fail(error: unknown): void {
+    this.host.fail(error);
+  }
+
+  /**
+   * One transaction, applied before this returns. Resolves once it is on disk or, if lazy, once it is accepted.
+   * Rejects with an InputError if it is malformed or past a limit, and nothing of it is applied.
+   */
+  dispatch(changes: Change | Change[], options: DispatchOptions = {}): Promise<void> {
+    try {
+      return this.host.dispatch(Array.isArray(changes) ? changes : [changes], options);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  [attach](host: SourceHost): SourceHooks {
+    this.host = host;
+    return {
+      start: (context) => this.onStart(context),
+      stop: () => this.onStop(),
+      bootstrap: this.bootstrap?.bind(this),
+      tick: this.onTick?.bind(this),
+    };
+  }
+}

@@ -1,0 +1,64 @@
+import type { Change, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type { QueryDefinition } from './definition.js';
+import type { Fact, FactChanges, TimerFact } from './facts.js';
+
+export interface StoredState {
+  /** The time of the last commit. */
+  now: number;
+  facts: Iterable<Fact>;
+  /** In due order. */
+  timers: Iterable<TimerFact>;
+  /** The number of each query's last result. */
+  sequences: ReadonlyMap<string, number>;
+}
+
+/** A running wait, for people to read. */
+export interface Wait {
+  queryId: string;
+  /** The call as the query has it, on one line. */
+  call: string;
+  /** What the row is about, such as `Freezer walk-in`, or a group's values. */
+  subject: string;
+  /** When its condition became true, where it has such a time. */
+  since?: number;
+  /** Its real end, even where the queue entry is earlier. */
+  due: number;
+}
+
+/** The engine as the runtime drives it. */
+export interface DurableEngine {
+  readonly now: number;
+  /** Throws an InputError, before anything is changed or any timer fires, for a malformed change or one past a limit. */
+  apply(sourceId: string, changes: Change[], at: number): QueryResult[];
+  advanceTo(at: number): QueryResult[];
+  /** The head of the future queue. */
+  nextDue(): number | undefined;
+  /**
+   * Makes these the queries. One that is unchanged is left alone, an edited one emits the difference from
+   * its rows and keeps the marks that still fit, and a removed one leaves no fact. On a QueryError nothing changes.
+   */
+  setQueries(definitions: QueryDefinition[]): QueryResult[];
+  /**
+   * The wall clock was stepped by `byMs`. Stamps from `startedAt` on move with it, older ones are clamped to
+   * before the moved `startedAt`, and the queries are rebuilt at the moved `now`, with `changes` (by source)
+   * already applied. Instants in data stay, and a wait that has fired stays fired.
+   */
+  shiftTime(startedAt: number, byMs: number, changes: ReadonlyMap<string, Change[]>): QueryResult[];
+
+  rows(queryId: string): Row[];
+  snapshot(queryId: string): Snapshot;
+  rowCount(queryId: string): number;
+  errors(queryId: string): { message: string }[];
+  /** In due order. */
+  waits(): Wait[];
+  element(sourceId: string, id: string): StoredElement | undefined;
+  elementIds(sourceId: string): string[];
+  /** The sources that have elements. */
+  sourceIds(): string[];
+  /** The graph as it is at this call, encoded only as it is iterated. */
+  elementFacts(): Iterable<Fact>;
+
+  /** Whether, since `takeFacts`, a wait has started, been cancelled or come forward, or a row was added or deleted. */
+  readonly mustSync: boolean;
+  takeFacts(): FactChanges;
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+/** These need Debian programs or root. */
+const system = ['test/system/**/*.test.ts', 'test/faults/**/*.test.ts'];
+
+// The limits only end a test that hangs: none is a measure of speed.
+const limits = { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 20_000, interval: 20 } } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: system, ...limits } },
+      { test: { name: 'system', include: system, ...limits, testTimeout: 180_000 } },
+    ],
+  },
+});
