@@ -1,0 +1,35 @@
+const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(\.\d+)? ?(Z|[+-]\d\d(?::?\d\d)?)?$/i;
+/** As seconds this is the year 5138, and as milliseconds 1973. */
+const FIRST_EPOCH_MS = 1e11;
+const LAST_EPOCH_MS = Date.UTC(10_000, 0) - 1;
+
+const zoneFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** Of a text that ends in an offset such as `+05:30`; 0 for any other. */
+function offsetMs(text: string): number {
+  const [, sign, hours = 0, minutes = 0] = /([+-])(\d\d):?(\d\d)?[:\d]*$/.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
+function zoneOffsetMs(timeZone: string, atMs: number): number {
+  const format = zoneFormats.get(timeZone) ?? new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
+  zoneFormats.set(timeZone, format);
+  return offsetMs(format.format(atMs));
+}
+
+/** Seconds or milliseconds since 1970. */
+export function instantOfEpoch(count: number): Date | undefined {
+  const epochMs = Math.round(count < FIRST_EPOCH_MS ? count * 1000 : count);
+  return epochMs >= 0 && epochMs <= LAST_EPOCH_MS ? new Date(epochMs) : undefined;
+}
+
+/** An ISO 8601 date and time. Without an offset it is a local time in `timeZone`. */
+export function instantOfText(text: string, timeZone: string): Date | undefined {
+  const [, date, time, fraction = '', offset] = ISO.exec(text) ?? [];
+  const wholeMs = Date.parse(`${date}T${time}Z`);
+  // Date.parse rolls 30 February over into March.
+  if (Number.isNaN(wholeMs) || !new Date(wholeMs).toISOString().startsWith(`${date}T`)) return undefined;
+  const localMs = wholeMs + Number(fraction.slice(1, 4).padEnd(3, '0'));
+  if (offset) return new Date(localMs - offsetMs(offset));
+  return new Date(localMs - zoneOffsetMs(timeZone, localMs - zoneOffsetMs(timeZone, localMs)));
+}
