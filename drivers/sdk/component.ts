@@ -37,7 +37,7 @@ export abstract class Component<Host extends ComponentHost<DriverContext>> {
   /** Undoes `onStart`. It is also called after an `onStart` that failed half way. */
   protected async onStop(): Promise<void> {}
 
-  /** There from the moment that the gateway is built, so not yet in the constructor. */
+  /** There once the gateway is starting, so not yet in the constructor. */
   protected get context(): Host['context'] {
     return this.host.context;
   }

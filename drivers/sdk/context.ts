@@ -28,6 +28,8 @@ export interface ComponentReport {
   /** Kept after it has recovered. */
   lastError?: { at: string; message: string };
   properties: Record<string, unknown>;
+  /** Sources only: how many transactions it has dispatched, across restarts. */
+  sequence?: number;
   /** Sources only. */
   input?: InputReport;
   /** Reactions only: results that wait for it. */

@@ -16,4 +16,6 @@ export interface LocalBroker {
   consume(consumer: BrokerConsumer): () => void;
   /** Publishes to the broker's subscribers, in call order. Consumers do not see it. */
   publish(topic: string, payload: string, options: { qos: 0 | 1; retain: boolean }): Promise<void>;
+  /** The topics under which a message is retained. */
+  retainedTopics(): string[];
 }
