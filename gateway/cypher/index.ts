@@ -1,6 +1,15 @@
 export { EvaluationError, QueryError } from './errors.js';
 export type { Context, Evaluator, Frame, Scope } from './eval/scope.js';
+export { LIMITS } from './limits.js';
 export type * from './syntax/ast.js';
+export { addDurations } from './temporal/arithmetic.js';
 export { Duration } from './temporal/duration.js';
+export { scaleDuration } from './temporal/duration-parts.js';
+export { durationMs, instantMs } from './temporal/milliseconds.js';
 export { Moment } from './temporal/moment.js';
+export { decode, type Encoded, encode } from './values/codec.js';
+export { compare, equals, keyOf, order, same } from './values/compare.js';
+export { fromInput, textOf, toInput, toJson } from './values/convert.js';
+export { bounded } from './values/size.js';
+export { checkedInteger, type TypeName, truth, typeName, wrongType } from './values/types.js';
 export * from './values/value.js';

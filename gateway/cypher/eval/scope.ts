@@ -1,17 +1,16 @@
 import type { Expression } from '../syntax/ast.js';
+import type { Budget } from '../values/size.js';
 import type { Node, Relationship, Value, ValueMap } from '../values/value.js';
 
 /** A row's values by slot. An evaluator never writes to it: a loop works on a copy. */
 export type Frame = readonly Value[];
 
 /** What an expression may ask of the engine while it is evaluated. */
-export interface Context {
+export interface Context extends Budget {
   /** The engine's time, in epoch ms. */
   readonly now: number;
   /** The latest change time among the elements that the row was built from, in epoch ms. */
   transactionTime(): number;
-  /** Called before work of about `units` list items is done. Throws once too much has been asked for. */
-  charge(units: number): void;
   /** For `startNode` and `endNode`. */
   endNode(relationship: Relationship, end: 'from' | 'to'): Node | null;
 }

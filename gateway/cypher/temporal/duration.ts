@@ -1,5 +1,5 @@
 import { EvaluationError } from '../errors.js';
-import { MS_PER_DAY, NANOS_PER_DAY } from './calendar.js';
+import { MS_PER_DAY } from './calendar.js';
 
 /** The Gregorian average, 30.436875 days. */
 export const SECONDS_PER_MONTH = 2_629_746;
@@ -37,7 +37,7 @@ export class Duration {
   /** Orders by average length, then by parts. Zero only for equal values. */
   compare(other: Duration): number {
     const [months, days] = [this.months - other.months, this.days - other.days];
-    const nanos = BigInt(months) * MONTH + BigInt(days) * BigInt(NANOS_PER_DAY) + this.nanos - other.nanos;
+    const nanos = BigInt(months) * MONTH + BigInt(days) * DAY + this.nanos - other.nanos;
     return Number(nanos) || months || days;
   }
 
