@@ -4,7 +4,17 @@ import { didYouMean, type Production, type SettingsPath } from '../sdk/index.js'
 import { placeholdersOf } from './node-mapping.js';
 import type { FieldSettings, NodeSettings } from './settings.js';
 
-const NUMERIC_KEYS = ['negativeFrom', 'scale', 'offset', 'convert', 'min', 'max', 'slice', 'unitFrom'];
+const NUMERIC_KEYS = [
+  'negativeFrom',
+  'scale',
+  'offset',
+  'convert',
+  'min',
+  'max',
+  'slice',
+  'unitFrom',
+  'fahrenheitFrom',
+];
 
 type Complain = (path: SettingsPath, message: string) => void;
 

@@ -53,6 +53,7 @@ function keepNews({ mapping, values }: Reading, stored: Properties): boolean {
 export class Feed {
   readonly #source: Pick<SourceBase, 'dispatch'>;
   readonly #context: Pick<SourceContext, 'input' | 'element'>;
+  #last: { commit: Promise<void>; written: Promise<void>; lazy: boolean | undefined } | undefined;
 
   constructor(source: Pick<SourceBase, 'dispatch'>, context: Pick<SourceContext, 'input' | 'element'>) {
     this.#source = source;
@@ -122,15 +123,23 @@ export class Feed {
   }
 
   #dispatch(raw: RawInput, changes: Change[], options: DispatchOptions): Promise<void> {
+    const { input } = this.#context;
+    const commit = this.#source.dispatch(changes, options);
+    // Dispatches of one commit share a promise, and a refusal has its own. Sharing ours too lets callers wait in bulk.
+    if (commit === this.#last?.commit && options.lazy === this.#last.lazy) {
+      input.accepted(raw, changes);
+      return this.#last.written;
+    }
     let isRefused = false;
-    const written = this.#source.dispatch(changes, options).catch((error: unknown) => {
+    const written = commit.catch((error: unknown) => {
       isRefused = true;
       if (!(error instanceof InputError || options.lazy)) throw error;
-      this.#context.input.rejected(raw, messageOf(error));
+      input.rejected(raw, messageOf(error));
     });
+    this.#last = { commit, written, lazy: options.lazy };
     // A refusal is known at once, so its handler runs before this one. The commit may be a long time coming.
     void DONE.then(() => {
-      if (!isRefused) this.#context.input.accepted(raw, changes);
+      if (!isRefused) input.accepted(raw, changes);
     });
     return written;
   }

@@ -24,9 +24,9 @@ function inUnit(raw: unknown, unit: unknown): unknown {
   return letter === 'F' && degrees !== undefined ? new Fahrenheit(degrees) : raw;
 }
 
-function rawOf(item: Item, { from, type, slice, unitFrom }: Source): unknown {
+function rawOf(item: Item, { from, type, slice, unitFrom, fahrenheitFrom }: Source): unknown {
   const raw = valueAt(item, from);
-  if (raw === undefined) return undefined;
+  if (raw === undefined) return fahrenheitFrom && inUnit(valueAt(item, fahrenheitFrom), 'F');
   if (slice) return cutSlice(slice, raw);
   if (unitFrom) return inUnit(raw, valueAt(item, unitFrom));
   return type === 'string' && from.length === 0 && raw instanceof Object ? JSON.stringify(raw) : raw;

@@ -79,6 +79,7 @@ const payloadField = section({
   type: fieldType.default('number'),
   slice: sliceSchema.optional(),
   unitFrom: path.optional(),
+  fahrenheitFrom: path.optional(),
   ...valueKeys,
 });
 

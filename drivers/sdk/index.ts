@@ -13,6 +13,7 @@ export type {
 export type { Production, ReactionDriver, SettingsPath, Site, SourceDriver, Warning } from './driver.js';
 export { formatDuration, parseDuration } from './duration.js';
 export { InputError, messageOf, RetryAfterError } from './errors.js';
+export { EVENT_TYPES, EventReactionBase, type EventType, eventsOf, type GatewayEvent } from './event.js';
 export { InputLog, type InputReport, type InputTrace, type RawInput } from './input-log.js';
 export type { BrokerConsumer, BrokerMessage, LocalBroker } from './local-broker.js';
 export {

@@ -1,0 +1,70 @@
+/** The first byte of each acknowledgement. */
+const ACK_TYPES = { 1: 0x40, 2: 0x50 } as const;
+const ACK_BYTES = 4;
+
+interface Run {
+  written: Promise<void> | undefined;
+  isReady: boolean;
+  /** Each packet as one 32-bit number: type, length 2, message id. MQTT 5 reads that as success too. */
+  packets: number[];
+}
+
+export interface AckSink {
+  write(packets: Buffer): void;
+  /** A message could not be stored. Neither it nor any after it is acknowledged. */
+  fail(error: unknown): void;
+}
+
+/**
+ * One connection's acknowledgements, sent in the order of their messages [MQTT-4.6.0-2], each once its message is on
+ * disk. Messages of one commit share a promise, so they wait as one run and leave in one write.
+ */
+export class AckQueue {
+  readonly #sink: AckSink;
+  readonly #runs: Run[] = [];
+  #size = 0;
+
+  constructor(sink: AckSink) {
+    this.#sink = sink;
+  }
+
+  /** How many messages are not yet acknowledged. */
+  get size(): number {
+    return this.#size;
+  }
+
+  /** `written` is undefined for a message that nothing stores. */
+  add(qos: 0 | 1 | 2, messageId: number, written: Promise<void> | undefined): void {
+    if (qos === 0) {
+      written?.catch((error) => this.#sink.fail(error));
+      return;
+    }
+    const last = this.#runs.at(-1);
+    const run = last && (written === last.written || written === undefined) ? last : this.#begin(written);
+    run.packets.push((ACK_TYPES[qos] << 24) | (2 << 16) | messageId);
+    this.#size++;
+  }
+
+  #begin(written: Promise<void> | undefined): Run {
+    const run: Run = { written, isReady: false, packets: [] };
+    this.#runs.push(run);
+    Promise.resolve(written).then(
+      () => {
+        run.isReady = true;
+        this.#flush();
+      },
+      (error) => this.#sink.fail(error),
+    );
+    return run;
+  }
+
+  #flush(): void {
+    while (this.#runs[0]?.isReady) {
+      const { packets } = this.#runs.shift() as Run;
+      const bytes = Buffer.allocUnsafe(packets.length * ACK_BYTES);
+      for (const [index, packet] of packets.entries()) bytes.writeInt32BE(packet, index * ACK_BYTES);
+      this.#size -= packets.length;
+      this.#sink.write(bytes);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import { productionOf } from '../mapping/index.js';
+import { cleartextWarnings } from '../net/address.js';
+import type { ReactionDriver, SourceDriver, Warning } from '../sdk/index.js';
+import { MqttReaction } from './reaction.js';
+import { type ReactionSettings, reactionSchema } from './reaction-settings.js';
+import type { RemoteSettings } from './remote-settings.js';
+import { MqttSource } from './source.js';
+import { type SourceSettings, sourceSchema } from './source-settings.js';
+import { TopicPattern } from './topic-pattern.js';
+
+function warnings({ url = [], password }: RemoteSettings): Warning[] {
+  return cleartextWarnings(url, password !== undefined);
+}
+
+export const source: SourceDriver<SourceSettings> = {
+  schema: sourceSchema,
+  warnings,
+  create: (params, settings, site) => new MqttSource(params, settings, site),
+  produces: ({ topics, into }) =>
+    topics.map((mapping, index) =>
+      productionOf(mapping, ['topics', index], { into, captures: new TopicPattern(mapping.topic).names }),
+    ),
+};
+
+export const reaction: ReactionDriver<ReactionSettings> = {
+  schema: reactionSchema,
+  warnings,
+  create: (params, settings) => new MqttReaction(params, settings),
+};

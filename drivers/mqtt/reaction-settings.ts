@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { addresses } from '../net/address.js';
+import { EVENT_TYPES, type EventType, type Site } from '../sdk/index.js';
+import { section } from '../sdk/settings.js';
+import { type Body, bodyTemplate } from '../template/template.js';
+import { checkRemote, type RemoteSettings, remoteKeys } from './remote-settings.js';
+import { DEFAULT_TOPIC, type TopicTemplate, topicTemplate } from './topic-template.js';
+
+export interface ReactionSettings extends RemoteSettings {
+  topic: TopicTemplate;
+  payload?: Body;
+  qos: 0 | 1;
+  retain: boolean;
+  state: boolean;
+  only?: EventType[];
+}
+
+export function reactionSchema(site: Site): z.ZodType<ReactionSettings> {
+  return section({
+    url: addresses('mqtt').optional(),
+    ...remoteKeys(site),
+    topic: topicTemplate(site).default(DEFAULT_TOPIC),
+    payload: bodyTemplate(site).optional(),
+    qos: z.literal([0, 1], 'must be 0 or 1').default(1),
+    retain: z.boolean().default(false),
+    state: z.boolean().default(true),
+    only: z.array(z.enum(EVENT_TYPES)).min(1).optional(),
+  }).superRefine((settings, context) => checkRemote(settings, context, site));
+}

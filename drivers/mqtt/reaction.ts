@@ -1,0 +1,137 @@
+import { showAll } from '../net/address.js';
+import {
+  Backoff,
+  type BootstrapContext,
+  type DeliveredResult,
+  EventReactionBase,
+  type GatewayEvent,
+  messageOf,
+  type ReactionParams,
+  type Resumption,
+} from '../sdk/index.js';
+import { localOutlet, type Outlet, RemoteOutlet } from './outlet.js';
+import type { ReactionSettings } from './reaction-settings.js';
+import { StandingRows } from './standing-rows.js';
+
+/** One run, from `onStart` to `onStop`. */
+interface Run {
+  stop: AbortController;
+  outlet: Outlet;
+  rows: StandingRows | undefined;
+  /** Settles when the work begun so far has ended. */
+  idle: Promise<unknown>;
+  /** There from when the broker's retained rows are in doubt until it is time to restore them. */
+  restoring?: NodeJS.Timeout;
+  hasFailed: boolean;
+}
+
+/**
+ * Publishes each event, and keeps the standing rows retained. The rows never hold up an event: where they cannot be
+ * written, or the broker may have lost them, they are restored later from a snapshot.
+ */
+export class MqttReaction extends EventReactionBase {
+  readonly typeName = 'mqtt';
+  readonly #settings: ReactionSettings;
+  readonly #backoff = new Backoff(250, 15_000);
+  #run!: Run;
+
+  constructor(params: ReactionParams, settings: ReactionSettings) {
+    super(params, settings.only);
+    this.#settings = settings;
+    this.takesUncommitted = settings.url === undefined;
+  }
+
+  override properties(): Record<string, unknown> {
+    const { url, topic, qos, retain, state } = this.#settings;
+    return {
+      broker: url ? showAll(url) : 'embedded',
+      topic: topic.text,
+      qos,
+      retain,
+      standingRowsOf: state ? this.queries : [],
+    };
+  }
+
+  protected override async onStart(): Promise<void> {
+    const stop = new AbortController();
+    const outlet = this.#openOutlet(stop.signal);
+    const rows = this.#settings.state ? new StandingRows(this.context, outlet, this.takesUncommitted) : undefined;
+    this.#run = { stop, outlet, rows, idle: Promise.resolve(), hasFailed: false };
+    // Another broker may be away for days, and the gateway's start does not wait for it.
+    if (this.#settings.url) this.#restoreAfter(0);
+    else await rows?.restore(this.queries, this.#keptByOthers());
+  }
+
+  protected override async onStop(): Promise<void> {
+    this.#run?.stop.abort();
+    clearTimeout(this.#run?.restoring);
+  }
+
+  override async handleBatch(results: DeliveredResult[]): Promise<void> {
+    await super.handleBatch(results);
+    await this.#keepRows((rows) => (this.#run.restoring ? undefined : rows.follow(results)));
+  }
+
+  override bootstrap(start: BootstrapContext): Promise<void> {
+    if (start.isReset) this.#restoreAfter(0);
+    return super.bootstrap(start);
+  }
+
+  override handleGap(gap: Resumption): Promise<void> {
+    this.#restoreAfter(0);
+    return super.handleGap(gap);
+  }
+
+  protected send(events: GatewayEvent[]): Promise<void> {
+    const { topic, payload, qos, retain } = this.#settings;
+    const textOf = payload?.render ?? JSON.stringify;
+    const messages = events.map((event) => ({ topic: topic.render(event), payload: textOf(event), qos, retain }));
+    return this.#inTurn(() => this.#run.outlet.publish(messages));
+  }
+
+  #openOutlet(stopped: AbortSignal): Outlet {
+    const { url } = this.#settings;
+    const { broker, gatewayId } = this.context;
+    if (url) {
+      const onLost = (): void => this.#restoreAfter(this.#backoff.nextMs());
+      return new RemoteOutlet(url, this.#settings, { gatewayId, reactionId: this.id, stopped, onLost });
+    }
+    if (!broker) throw new Error('there is no embedded broker');
+    return localOutlet(broker);
+  }
+
+  #inTurn(task: () => Promise<void> | undefined): Promise<void> {
+    const done = this.#run.idle.then(task);
+    this.#run.idle = done.catch(() => {});
+    return done;
+  }
+
+  async #keepRows(task: (rows: StandingRows) => Promise<void> | undefined): Promise<void> {
+    const run = this.#run;
+    try {
+      await this.#inTurn(() => run.rows && task(run.rows));
+    } catch (error) {
+      if (run.stop.signal.aborted) return;
+      run.hasFailed = true;
+      this.setStatus('error', messageOf(error));
+      this.#restoreAfter(this.#backoff.nextMs());
+    }
+  }
+
+  /** On a timer of its own: with no result to deliver the runtime never calls, and a restarted broker stays empty. */
+  #restoreAfter(delayMs: number): void {
+    const run = this.#run;
+    const restore = async (rows: StandingRows): Promise<void> => {
+      run.restoring = undefined;
+      await rows.restore(this.queries, this.#keptByOthers());
+      this.#backoff.reset();
+      if (run.hasFailed) this.setStatus('running');
+      run.hasFailed = false;
+    };
+    if (run.rows) run.restoring ??= setTimeout(() => void this.#keepRows(restore), delayMs);
+  }
+
+  #keptByOthers(): string[] {
+    return this.context.report().components.flatMap(({ properties }) => (properties.standingRowsOf ?? []) as string[]);
+  }
+}

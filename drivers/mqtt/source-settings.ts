@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import { checkMapping, name, type PayloadSettings, payloadKeys } from '../mapping/index.js';
+import { addresses } from '../net/address.js';
+import { withProfile } from '../profiles/profile.js';
+import type { Site } from '../sdk/index.js';
+import { section } from '../sdk/settings.js';
+import { checkRemote, type RemoteSettings, remoteKeys } from './remote-settings.js';
+import { TopicPattern, topicPattern } from './topic-pattern.js';
+
+export interface SourceSettings extends RemoteSettings {
+  into?: string;
+  topics: (PayloadSettings & { topic: string })[];
+}
+
+const mapping = section({ topic: topicPattern, ...payloadKeys }).superRefine((settings, context) =>
+  checkMapping(settings, context, new TopicPattern(settings.topic).names),
+);
+
+export function sourceSchema(site: Site): z.ZodType<SourceSettings> {
+  return section({
+    url: addresses('mqtt').optional(),
+    ...remoteKeys(site),
+    into: name.optional(),
+    topics: z.array(withProfile(site, 'mqtt', mapping)).min(1, 'give at least one topic'),
+  }).superRefine((settings, context) => checkRemote(settings, context, site));
+}

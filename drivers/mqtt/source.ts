@@ -1,0 +1,101 @@
+import { type Fault, Feed, type Payload, PayloadMapping, parsePayload, type Reading } from '../mapping/index.js';
+import { showAll } from '../net/address.js';
+import { Failover } from '../net/failover.js';
+import { type BrokerMessage, type Site, SourceBase } from '../sdk/index.js';
+import { RemoteLink } from './remote-link.js';
+import type { SourceSettings } from './source-settings.js';
+import { TopicPattern } from './topic-pattern.js';
+
+/** Enough for any example that an InputLog keeps. */
+const EXCERPT_BYTES = 1024;
+
+function excerptOf({ topic, payload }: BrokerMessage): () => string {
+  return () => `${topic} ${payload.toString('utf8', 0, EXCERPT_BYTES)}`;
+}
+
+/** Readings from the embedded broker or from another. Either is acknowledged only for what is on disk. */
+export class MqttSource extends SourceBase {
+  readonly typeName = 'mqtt';
+  /** What was not acknowledged is kept by its sender. */
+  override supportsReplay = false;
+  readonly #settings: SourceSettings;
+  readonly #routes: { pattern: TopicPattern; mapping: PayloadMapping }[];
+  #run = new AbortController();
+
+  constructor(params: { id: string; autoStart?: boolean }, settings: SourceSettings, { timezone }: Site) {
+    super(params);
+    this.#settings = settings;
+    this.#routes = settings.topics.map((mapping) => ({
+      pattern: new TopicPattern(mapping.topic),
+      mapping: new PayloadMapping(mapping, { timezone, into: settings.into }),
+    }));
+  }
+
+  override properties(): Record<string, unknown> {
+    const { url } = this.#settings;
+    return { broker: url ? showAll(url) : 'embedded', topics: this.#filters() };
+  }
+
+  protected async onStart(): Promise<void> {
+    const { url } = this.#settings;
+    const feed = new Feed(this, this.context);
+    this.#run = new AbortController();
+    if (url) return this.#subscribe(new Failover(url), feed, this.#run.signal);
+    if (!this.context.broker) throw new Error('there is no embedded broker');
+    const end = this.context.broker.consume((message) => this.#take(feed, message, false));
+    this.#run.signal.addEventListener('abort', end);
+  }
+
+  protected override async onStop(): Promise<void> {
+    this.#run.abort();
+  }
+
+  #filters(): string[] {
+    return [...new Set(this.#routes.map(({ pattern }) => pattern.filter))];
+  }
+
+  async #subscribe(brokers: Failover, feed: Feed, stopped: AbortSignal): Promise<void> {
+    await brokers.attempt(async (address) => {
+      const link = await RemoteLink.open(address, this.#settings, {
+        clientId: `stillwatch-${this.context.gatewayId}-${this.id}`,
+        isPersistent: true,
+        stopped,
+        receive: ({ topic, payload, qos, retain }) => {
+          if (stopped.aborted) return undefined;
+          const message = { topic, payload: payload as Buffer, qos };
+          // A broker sets `retain` only on the copy that it replays to a new subscription [MQTT-3.3.1-9].
+          const written = this.#take(feed, message, retain);
+          if (!written) this.context.input.unknown(excerptOf(message), topic, 'no mapping has this topic');
+          return written;
+        },
+      });
+      const filters = this.#filters();
+      const granted = await Promise.all(filters.map((filter) => link.subscribe(filter, 1)));
+      const refused = filters.filter((_, index) => !granted[index]);
+      // The topics that it does allow still carry readings.
+      if (refused.length > 0) this.context.input.rejected(refused.join(' '), 'the broker refuses this subscription');
+      if (refused.length > 0)
+        this.context.log.warn(`${address.shown} refuses the subscription to ${refused.join(', ')}`);
+      void link.closed.then((cause) => stopped.aborted || this.fail(new Error(`${address.shown}: ${cause.message}`)));
+    }, stopped);
+  }
+
+  /** Undefined if no mapping has the topic. */
+  #take(feed: Feed, message: BrokerMessage, replayed: boolean): Promise<void> | undefined {
+    const levels = message.topic.split('/');
+    const tried: PayloadMapping[] = [];
+    const readings: (Reading | Fault)[] = [];
+    let payload: Payload | undefined;
+    for (const { pattern, mapping } of this.#routes) {
+      const captures = pattern.match(levels);
+      if (!captures) continue;
+      payload ??= parsePayload(message.payload);
+      tried.push(mapping);
+      readings.push(...mapping.read(payload, captures));
+    }
+    if (!payload) return undefined;
+    const raw = excerptOf(message);
+    if (readings.length === 0) feed.unmatched(raw, payload, tried, message.topic);
+    return feed.write(raw, readings, { lazy: message.qos === 0, replayed });
+  }
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { Captures } from '../mapping/index.js';
+import { type Levels, overlap, topicFilter } from './topic.js';
+
+const CAPTURE = /^\{([\p{L}_][\p{L}\p{N}_]*)\}$/u;
+const RESERVED = ['faults', '__proto__'];
+
+/** A topic filter in which `{name}` matches one level, as `+` does, and captures it. */
+export class TopicPattern {
+  /** As a broker takes it. */
+  readonly filter: string;
+  readonly #levels: Levels;
+  readonly #captures: { name: string; index: number }[] = [];
+
+  constructor(pattern: string) {
+    this.#levels = pattern.split('/').map((level, index) => {
+      const name = CAPTURE.exec(level)?.[1];
+      if (name) this.#captures.push({ name, index });
+      return name ? '+' : level;
+    });
+    this.filter = this.#levels.join('/');
+  }
+
+  get names(): string[] {
+    return this.#captures.map(({ name }) => name);
+  }
+
+  match(topic: Levels): Captures | undefined {
+    if (!overlap(this.#levels, topic)) return undefined;
+    const captures = new Map<string, string>();
+    for (const { name, index } of this.#captures) captures.set(name, topic[index] as string);
+    return captures;
+  }
+}
+
+export const topicPattern = z
+  .string()
+  .pipe(topicFilter)
+  .superRefine((text, context) => {
+    const { filter, names } = new TopicPattern(text);
+    if (/[{}]/.test(filter)) context.addIssue('{name} stands for a whole level, so it must be alone between slashes');
+    for (const [index, name] of names.entries()) {
+      if (RESERVED.includes(name)) context.addIssue(`{${name}} cannot be used as a name`);
+      if (names.indexOf(name) < index) context.addIssue(`{${name}} is there twice`);
+    }
+  });
