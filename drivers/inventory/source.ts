@@ -1,0 +1,62 @@
+// Other sources put readings on an inventory's nodes, so it never writes a node whole. At each start it dispatches
+// only the difference between what it declares now and what it declared last time, which its position holds. A restart
+// with the same config thus changes nothing, and makes nothing look freshly reported.
+import { isDeepStrictEqual } from 'node:util';
+import { type Change, type Input, SourceBase, type StoredElement } from '../sdk/index.js';
+import type { Declared } from './settings.js';
+
+type Properties = Record<string, Input>;
+
+/** Undefined if the stored element is up to date. */
+function changeOf(
+  declared: Declared,
+  stored: StoredElement | undefined,
+  last: Properties | undefined,
+): Change | undefined {
+  const { id, label, from, to } = declared;
+  if (!stored) {
+    const properties = from === undefined ? { ...declared.properties, faults: [] } : declared.properties;
+    return { op: 'insert', id, labels: [label], properties, from, to };
+  }
+  const properties: Properties = {};
+  for (const name of Object.keys(last ?? {})) {
+    if (!Object.hasOwn(declared.properties, name)) properties[name] = null;
+  }
+  for (const [name, value] of Object.entries(declared.properties)) {
+    // Against what was declared, not what is stored: a sensor may have replaced a starting value since.
+    const isSame =
+      Object.hasOwn(stored.properties, name) && isDeepStrictEqual((last ?? stored.properties)[name], value);
+    if (!isSame) properties[name] = value;
+  }
+  return Object.keys(properties).length > 0 ? { op: 'update', id, properties, from, to } : undefined;
+}
+
+export class Inventory extends SourceBase {
+  readonly typeName = 'inventory';
+  readonly #declared: Declared[];
+
+  constructor(params: { id: string; autoStart?: boolean }, declared: Declared[]) {
+    super(params);
+    this.#declared = declared;
+  }
+
+  override properties(): Record<string, unknown> {
+    const nodes = this.#declared.filter(({ from }) => from === undefined).length;
+    return { nodes, relationships: this.#declared.length - nodes };
+  }
+
+  protected async onStart({ resumeFrom }: { resumeFrom?: Uint8Array }): Promise<void> {
+    const last = new Map<string, Properties>(resumeFrom && JSON.parse(new TextDecoder().decode(resumeFrom)));
+    const now = new Map(this.#declared.map(({ id, properties }) => [id, properties]));
+    const changes: Change[] = this.context
+      .elementIds()
+      .filter((id) => !now.has(id))
+      .map((id) => ({ op: 'delete', id }));
+    for (const declared of this.#declared) {
+      const change = changeOf(declared, this.context.element(declared.id), last.get(declared.id));
+      if (change) changes.push(change);
+    }
+    if (changes.length > 0 || !resumeFrom)
+      await this.dispatch(changes, { position: Buffer.from(JSON.stringify([...now])) });
+  }
+}

@@ -1,0 +1,85 @@
+import { Agent, type IncomingMessage, request, STATUS_CODES } from 'node:http';
+import { Agent as SecureAgent } from 'node:https';
+import { DEFAULT_TIMEOUT_MS } from '../mqtt/remote-settings.js';
+import type { Address } from '../net/address.js';
+import { RetryAfterError } from '../sdk/index.js';
+import type { UplinkSettings } from './settings.js';
+
+/** The server closed an idle connection just as it was used again. */
+class StaleConnection extends Error {}
+
+/** Seconds, or a date. A date is held against the server's own clock, since this box's may be wrong. */
+function retryAfterMs({ headers }: IncomingMessage): number {
+  const { 'retry-after': wish = '', date } = headers;
+  return /^\d+$/.test(wish) ? Number(wish) * 1000 : Date.parse(wish) - (date ? Date.parse(date) : Date.now());
+}
+
+/** The answer's body and Location are left out, since they may echo a secret. */
+function refusalOf(response: IncomingMessage): Error {
+  const status = response.statusCode ?? 0;
+  const advice = status >= 300 && status < 400 ? '; redirects are not followed, so put the new address in url' : '';
+  const message = `HTTP ${status} ${STATUS_CODES[status] ?? ''}${advice}`;
+  const delayMs = retryAfterMs(response);
+  return delayMs > 0 ? new RetryAfterError(message, delayMs) : new Error(message);
+}
+
+export class HttpClient {
+  readonly #settings: UplinkSettings;
+  readonly #stopped: AbortSignal;
+  readonly #plain = new Agent({ keepAlive: true });
+  readonly #secure: SecureAgent;
+
+  constructor(settings: UplinkSettings, stopped: AbortSignal) {
+    this.#settings = settings;
+    this.#stopped = stopped;
+    this.#secure = new SecureAgent({ keepAlive: true, ...settings.tls });
+    stopped.addEventListener('abort', () => {
+      this.#plain.destroy();
+      this.#secure.destroy();
+    });
+  }
+
+  /** Throws for any answer but 2xx and 413. */
+  async post(address: Address, body: string, contentType: string): Promise<'delivered' | 'too large'> {
+    const response = await this.#exchange(address, body, contentType).catch((error) => {
+      if (!(error instanceof StaleConnection) || this.#stopped.aborted) throw error;
+      return this.#exchange(address, body, contentType);
+    });
+    const status = response.statusCode ?? 0;
+    if (status === 413) return 'too large';
+    if (status < 200 || status >= 300) throw refusalOf(response);
+    return 'delivered';
+  }
+
+  /** Settles when the connection is free again. Once there is a status it stands, whatever becomes of the body. */
+  #exchange(
+    { url, isSecure, username, password }: Address,
+    body: string,
+    contentType: string,
+  ): Promise<IncomingMessage> {
+    const { headers, timeout = DEFAULT_TIMEOUT_MS, username: user = username } = this.#settings;
+    return new Promise((resolve, reject) => {
+      let answer: IncomingMessage | undefined;
+      let failure = new Error('the connection closed without an answer');
+      const outgoing = request(url, {
+        method: 'POST',
+        agent: isSecure ? this.#secure : this.#plain,
+        auth: user && `${user}:${this.#settings.password ?? password ?? ''}`,
+        headers: { 'content-type': contentType, 'user-agent': 'stillwatch', ...headers },
+      });
+      const timer = setTimeout(() => outgoing.destroy(new Error(`no answer within ${timeout} ms`)), timeout);
+      outgoing.on('response', (response) => {
+        answer = response.resume();
+      });
+      outgoing.on('error', (error: NodeJS.ErrnoException) => {
+        failure = outgoing.reusedSocket && error.code === 'ECONNRESET' ? new StaleConnection(error.message) : error;
+      });
+      outgoing.on('close', () => {
+        clearTimeout(timer);
+        if (answer) resolve(answer);
+        else reject(failure);
+      });
+      outgoing.end(body);
+    });
+  }
+}

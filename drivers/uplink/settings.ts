@@ -1,0 +1,65 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import * as z from 'zod';
+import { named } from '../mapping/settings.js';
+import { checkRemote, type RemoteSettings, remoteKeys } from '../mqtt/remote-settings.js';
+import { type TopicTemplate, topicTemplate } from '../mqtt/topic-template.js';
+import { type Address, addresses } from '../net/address.js';
+import { EVENT_TYPES, type EventType, type Site } from '../sdk/index.js';
+import { section } from '../sdk/settings.js';
+import { type Body, bodyTemplate } from '../template/template.js';
+
+const HTTP_KEYS = ['headers', 'format', 'batchBytes'] as const;
+const MQTT_KEYS = ['topic', 'clientId', 'version', 'window'] as const;
+
+export interface UplinkSettings extends RemoteSettings {
+  url: Address[];
+  headers?: Record<string, string>;
+  format?: 'events' | 'drasi';
+  batchBytes?: number;
+  topic?: TopicTemplate;
+  window?: number;
+  body?: Body;
+  only?: EventType[];
+}
+
+export function isMqtt({ url }: Address): boolean {
+  return url.protocol.startsWith('mqtt');
+}
+
+function check(settings: UplinkSettings, context: z.RefinementCtx): void {
+  const complain = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const overMqtt = settings.url.some(isMqtt);
+  if (overMqtt && !settings.url.every(isMqtt)) complain(['url'], 'the addresses must be all HTTP or all MQTT');
+  for (const key of overMqtt ? HTTP_KEYS : MQTT_KEYS) {
+    if (settings[key] !== undefined) complain([key], `${key} is for an uplink over ${overMqtt ? 'HTTP' : 'MQTT'}`);
+  }
+  if (settings.body && settings.format) complain(['format'], 'give either a body or a format');
+  if (settings.format === 'drasi' && !settings.url.every(({ url }) => url.pathname.endsWith('/events/batch'))) {
+    complain(['url'], "Drasi's HTTP source takes batches at /sources/SOURCE/events/batch");
+  }
+  for (const [name, value] of Object.entries(settings.headers ?? {})) {
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      complain(['headers', name], 'a header is one line of Latin-1 text, and its name has no space or colon');
+    }
+  }
+}
+
+export function uplinkSchema(site: Site): z.ZodType<UplinkSettings> {
+  return section({
+    url: addresses('http', 'mqtt'),
+    ...remoteKeys(site),
+    headers: named(z.string()).optional(),
+    format: z.enum(['events', 'drasi']).optional(),
+    batchBytes: z.int().min(1).optional(),
+    topic: topicTemplate(site).optional(),
+    window: z.int().min(1).max(1000).optional(),
+    body: bodyTemplate(site).optional(),
+    only: z.array(z.enum(EVENT_TYPES)).min(1).optional(),
+  }).superRefine((settings, context) => {
+    checkRemote(settings, context, site);
+    check(settings, context);
+  });
+}
