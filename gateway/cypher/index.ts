@@ -1,7 +1,21 @@
+export { check } from './check/clauses.js';
+export type { Extension } from './check/signatures.js';
 export { EvaluationError, QueryError } from './errors.js';
+export { compile } from './eval/compile.js';
 export type { Context, Evaluator, Frame, Scope } from './eval/scope.js';
+export { clockOf, isRandom } from './functions/library.js';
 export { LIMITS } from './limits.js';
 export type * from './syntax/ast.js';
+export { parse } from './syntax/parse.js';
+export { print, printPattern } from './syntax/print.js';
+export {
+  children,
+  clauseExpressions,
+  descendants,
+  freeVariables,
+  mapChildren,
+  patternVariables,
+} from './syntax/tree.js';
 export { addDurations } from './temporal/arithmetic.js';
 export { Duration } from './temporal/duration.js';
 export { scaleDuration } from './temporal/duration-parts.js';

@@ -5,7 +5,7 @@ export const LIMITS = {
   nesting: 64,
   /** Operators applied to one another's results, as in a chain of ORs. */
   expressionDepth: 500,
-  /** Clauses and pattern elements together, each of which the engine makes into an operator. */
+  /** Clauses and pattern nodes together, each of which the engine makes into an operator. */
   queryParts: 500,
   /** Lists and maps inside one another. */
   valueDepth: 100,

@@ -67,6 +67,8 @@ export interface Item extends Span {
    * Inside an aggregate's arguments a variable names the input; outside, it names a grouping key's column.
    */
   aggregating?: boolean;
+  /** Added by `check` to carry an import through a subquery's WITH. It is not a grouping key. */
+  carried?: boolean;
 }
 
 export interface SortKey {

@@ -1,4 +1,3 @@
-import { EvaluationError } from '../errors.js';
 import type { ValueMap } from '../values/value.js';
 import {
   civilDateOf,
@@ -55,9 +54,6 @@ export function truncate(
   const units = [...(hasDate(kind) ? DATE_UNITS.keys() : []), ...(hasTime(kind) ? UNIT_NANOS.keys() : ['day'])];
   const unit = knownKey(unitName, units, `truncating to a ${kind}`);
   const unitNanos = UNIT_NANOS.get(unit) ?? NANOS_PER_DAY;
-  if (hasDate(kind) ? !hasDate(moment.kind) : !hasTime(moment.kind)) {
-    throw new EvaluationError(`a ${moment.kind} cannot be truncated to a ${kind}`);
-  }
   const given = readKeys(overrides, [...fieldNames(kind), ...(hasZone(kind) ? ['timezone'] : [])], `a ${kind}`);
   if (given === null) return null;
 

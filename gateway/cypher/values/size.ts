@@ -10,7 +10,7 @@ export interface Budget {
 }
 
 /** How many items it holds at any depth, with text counted by its length. Throws past the limits. */
-export function weigh(value: Value, depth = 0): number {
+function weigh(value: Value, depth = 0): number {
   if (typeof value === 'string') return Math.floor(value.length / CHARACTERS_PER_ITEM);
   if (typeof value !== 'object' || !(isList(value) || isMap(value))) return 0;
   if (depth >= LIMITS.valueDepth) throw new EvaluationError(`a value is nested more than ${LIMITS.valueDepth} deep`);
@@ -19,9 +19,10 @@ export function weigh(value: Value, depth = 0): number {
   return items;
 }
 
-/** Gives back a list or map that has just been built, once it is found within the limits and paid for. */
+/** Gives back a value that was just built or is about to be gone through, once it is paid for and within the limits. */
 export function bounded<T extends Value>(value: T, budget: Budget): T {
-  budget.charge(weigh(value));
+  const items = weigh(value);
+  if (items > 0) budget.charge(items);
   return value;
 }
 

@@ -21,6 +21,18 @@ export const NUMBERS: readonly TypeName[] = ['Integer', 'Float'];
 export const ELEMENTS: readonly TypeName[] = ['Node', 'Relationship'];
 export const MOMENTS: readonly MomentKind[] = ['DateTime', 'LocalDateTime', 'Date', 'Time', 'LocalTime'];
 export const TEMPORALS: readonly TypeName[] = [...MOMENTS, 'Duration'];
+export const ALL_TYPES: readonly TypeName[] = [
+  'Boolean',
+  ...NUMBERS,
+  'String',
+  'List',
+  'Map',
+  ...TEMPORALS,
+  ...ELEMENTS,
+  'Path',
+];
+/** What `value.name` can be asked of. */
+export const WITH_PROPERTIES: readonly TypeName[] = [...ELEMENTS, 'Map', ...TEMPORALS];
 
 export function typeName(value: Value): TypeName {
   if (typeof value === 'number') return 'Float';

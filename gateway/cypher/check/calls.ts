@@ -1,0 +1,107 @@
+import { isRandom, SCALAR_FUNCTIONS } from '../functions/library.js';
+import { suggestion } from '../suggest.js';
+import type { Call, Expression } from '../syntax/ast.js';
+import { descendants, freeVariables } from '../syntax/tree.js';
+import { checkExpression } from './expressions.js';
+import { type Checker, isConstant, type Place, type Typed } from './place.js';
+import type { Signature } from './signatures.js';
+import { either, listOf, returnType, type Type, UNKNOWN } from './type.js';
+
+export function checkCall(e: Call, place: Place): Typed {
+  const checker: Checker = place.checker;
+  const signature = signatureOf(e, checker);
+  const { name, role, takes } = signature;
+  if (e.distinct && role !== 'aggregate')
+    checker.refuse(`DISTINCT belongs in an aggregate, and ${name}() is not one`, e);
+  if (role === 'stateful' && place.stateless) checker.refuse(`${name}() cannot be used ${place.stateless}`, e);
+
+  const args = e.args.map((arg, i) => {
+    const typed = checkExpression(arg, argumentPlace(e, signature, i, place));
+    if (takes?.[i]) checker.expect(typed, takes[i], `${name}()`);
+    return typed;
+  });
+  const call: Call = { ...e, name, role, args: args.map(({ expression }) => expression) };
+  CHECKS[role ?? 'scalar'](call, place);
+  return {
+    expression: call,
+    type: typeOfCall(
+      signature,
+      args.map(({ type }) => type),
+    ),
+  };
+}
+
+function signatureOf(e: Call, checker: Checker): Signature {
+  const signature = checker.signatures.get(e.name.toLowerCase());
+  if (!signature) {
+    const names = Array.from(checker.signatures.values(), ({ name }) => name);
+    const lastPart = (name: string): string | undefined => name.toLowerCase().split('.').at(-1);
+    const elsewhere = names.find((name) => lastPart(name) === lastPart(e.name));
+    return checker.refuse(
+      `unknown function ${e.name}()${suggestion(e.name, names) || suggestion(elsewhere ?? '', names)}`,
+      e,
+    );
+  }
+  const { name, minArgs, maxArgs } = signature;
+  if (e.args.length < minArgs || e.args.length > maxArgs) {
+    const count =
+      minArgs === maxArgs ? minArgs : maxArgs === Infinity ? `at least ${minArgs}` : `${minArgs} to ${maxArgs}`;
+    checker.refuse(`${name}() takes ${count} argument${/\b1$/.test(`${count}`) ? '' : 's'}, not ${e.args.length}`, e);
+  }
+  return signature;
+}
+
+function argumentPlace(e: Call, { name, role }: Signature, index: number, place: Place): Place {
+  if (role !== 'aggregate' && role !== 'window')
+    return name === 'coalesce' && index > 0 ? { ...place, guarded: true } : place;
+  const { aggregates } = place;
+  if (typeof aggregates === 'string')
+    return place.checker.refuse(`the aggregate ${name}() cannot be used ${aggregates}`, e);
+  return role === 'window' ? place : { ...place, variables: aggregates, aggregates: 'inside another aggregate' };
+}
+
+function typeOfCall({ name, role, returns }: Signature, args: Type[]): Type {
+  if (name === 'coalesce') return either(args);
+  if (name === 'collect') return listOf(either(args));
+  if (role === 'window') return args.at(-1) ?? UNKNOWN;
+  return returns ? returnType(returns, args[0]) : UNKNOWN;
+}
+
+/** Keeps what is constant and puts null for the rest, so that a misspelt key shows even beside a variable. */
+function withoutRow(e: Expression): Expression {
+  if (isConstant(e)) return e;
+  if (e.kind !== 'map') return { kind: 'literal', value: null, start: e.start, end: e.end };
+  return { ...e, entries: e.entries.map(({ key, value }) => ({ key, value: withoutRow(value) })) };
+}
+
+const CHECKS: Record<NonNullable<Call['role']> | 'scalar', (call: Call, place: Place) => void> = {
+  scalar(call, { checker, guarded }): void {
+    const float = call.args.find((arg) => arg.kind === 'literal' && typeof arg.value === 'number');
+    if (float && SCALAR_FUNCTIONS.get(call.name)?.refusesFloatLiterals) {
+      checker.refuse(`${call.name}() needs an Integer, not a Float`, float);
+    }
+    if (!guarded) checker.evaluate({ ...call, args: call.args.map(withoutRow) });
+  },
+  aggregate(call, { checker }): void {
+    const random = descendants(call).find(isRandom);
+    if (random) checker.refuse('a random value cannot be used inside an aggregate: name it in an earlier WITH', random);
+  },
+  window(call, { checker, stateless }): void {
+    const last = call.args.at(-1);
+    if (stateless) checker.refuse(`${call.name}() cannot be used ${stateless}`, call);
+    if (last?.kind !== 'call' || last.role !== 'aggregate') {
+      checker.refuse(`the last argument of ${call.name}() must be an aggregate, such as max(f.temp)`, last ?? call);
+    }
+    const varying = call.args.slice(0, -1).find((arg) => !isConstant(arg));
+    if (varying) checker.refuse(`the window of ${call.name}() must be a constant or a parameter`, varying);
+  },
+  stateful(call, { checker, loopVariables }): void {
+    const variable = [...freeVariables(call)].find((name) => loopVariables.includes(name));
+    if (variable === undefined) return;
+    checker.refuse(
+      `${call.name}() keeps one state for each row, so it cannot depend on the loop variable ${variable}: use UNWIND`,
+      call,
+    );
+  },
+  graph(): void {},
+};

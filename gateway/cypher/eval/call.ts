@@ -1,0 +1,31 @@
+import { SCALAR_FUNCTIONS } from '../functions/library.js';
+import { bounded } from '../values/size.js';
+import type { Evaluator } from './scope.js';
+
+export function call(name: string, args: Evaluator[]): Evaluator {
+  if (name === 'coalesce') return coalesce(args);
+  const scalar = SCALAR_FUNCTIONS.get(name);
+  if (!scalar) throw new Error(`${name}() is not a scalar function, and the scope's hook did not take it`);
+  const { parameters, takesNull, cheap } = scalar;
+  const what = `${name}()`;
+  return (frame, context) => {
+    const values: unknown[] = [];
+    let complete = true;
+    for (const arg of args) {
+      const value = arg(frame, context);
+      if (value === null && !takesNull) complete = false;
+      if (complete) values.push(parameters[values.length]?.read(cheap ? value : bounded(value, context), what));
+    }
+    return complete ? scalar.call(values, context) : null;
+  };
+}
+
+function coalesce(args: Evaluator[]): Evaluator {
+  return (frame, context) => {
+    for (const arg of args) {
+      const value = arg(frame, context);
+      if (value !== null) return value;
+    }
+    return null;
+  };
+}
