@@ -2,7 +2,9 @@ import { isRandom, SCALAR_FUNCTIONS } from '../functions/library.js';
 import { suggestion } from '../suggest.js';
 import type { Call, Expression } from '../syntax/ast.js';
 import { descendants, freeVariables } from '../syntax/tree.js';
-import { checkExpression } from './expressions.js';
+import { ALL_TYPES } from '../values/types.js';
+import { checkAs } from './expressions.js';
+import { hasAggregate } from './grouping.js';
 import { type Checker, isConstant, type Place, type Typed } from './place.js';
 import type { Signature } from './signatures.js';
 import { either, listOf, returnType, type Type, UNKNOWN } from './type.js';
@@ -15,11 +17,9 @@ export function checkCall(e: Call, place: Place): Typed {
     checker.refuse(`DISTINCT belongs in an aggregate, and ${name}() is not one`, e);
   if (role === 'stateful' && place.stateless) checker.refuse(`${name}() cannot be used ${place.stateless}`, e);
 
-  const args = e.args.map((arg, i) => {
-    const typed = checkExpression(arg, argumentPlace(e, signature, i, place));
-    if (takes?.[i]) checker.expect(typed, takes[i], `${name}()`);
-    return typed;
-  });
+  const args = e.args.map((arg, i) =>
+    checkAs(arg, argumentPlace(e, signature, i, place), takes?.[i] ?? ALL_TYPES, `${name}()`),
+  );
   const call: Call = { ...e, name, role, args: args.map(({ expression }) => expression) };
   CHECKS[role ?? 'scalar'](call, place);
   return {
@@ -57,7 +57,8 @@ function argumentPlace(e: Call, { name, role }: Signature, index: number, place:
   const { aggregates } = place;
   if (typeof aggregates === 'string')
     return place.checker.refuse(`the aggregate ${name}() cannot be used ${aggregates}`, e);
-  return role === 'window' ? place : { ...place, variables: aggregates, aggregates: 'inside another aggregate' };
+  if (role === 'window' && index === e.args.length - 1) return place;
+  return { ...place, variables: aggregates, aggregates: 'inside another aggregate' };
 }
 
 function typeOfCall({ name, role, returns }: Signature, args: Type[]): Type {
@@ -86,14 +87,16 @@ const CHECKS: Record<NonNullable<Call['role']> | 'scalar', (call: Call, place: P
     const random = descendants(call).find(isRandom);
     if (random) checker.refuse('a random value cannot be used inside an aggregate: name it in an earlier WITH', random);
   },
-  window(call, { checker, stateless }): void {
+  window(call, place): void {
+    const checker: Checker = place.checker;
+    const { stateless } = place;
     const last = call.args.at(-1);
     if (stateless) checker.refuse(`${call.name}() cannot be used ${stateless}`, call);
-    if (last?.kind !== 'call' || last.role !== 'aggregate') {
-      checker.refuse(`the last argument of ${call.name}() must be an aggregate, such as max(f.temp)`, last ?? call);
+    if (!last || !hasAggregate(last)) {
+      checker.refuse(`the last argument of ${call.name}() must hold an aggregate, such as max(f.temp)`, last ?? call);
     }
-    const varying = call.args.slice(0, -1).find((arg) => !isConstant(arg));
-    if (varying) checker.refuse(`the window of ${call.name}() must be a constant or a parameter`, varying);
+    const nested = descendants(last).find((e) => e.kind === 'call' && e.role === 'window');
+    if (nested) checker.refuse('a window cannot be used inside another', nested);
   },
   stateful(call, { checker, loopVariables }): void {
     const variable = [...freeVariables(call)].find((name) => loopVariables.includes(name));

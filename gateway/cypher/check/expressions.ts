@@ -10,12 +10,13 @@ import type { Checker, Place, Typed } from './place.js';
 import { checkExists, checkPatternComprehension } from './subqueries.js';
 import { either, itemType, listOf, mustBe, only, type Type, typeOfValue, UNKNOWN } from './type.js';
 
-/** For where a Boolean is needed, which is also the only place for a pattern on its own. */
 export function checkCondition(e: Expression, place: Place, what: string): Expression {
-  return e.kind === 'exists' ? checkExists(e, place) : checkAs(e, place, ['Boolean'], what).expression;
+  return checkAs(e, place, ['Boolean'], what).expression;
 }
 
 export function checkAs(e: Expression, place: Place, allowed: readonly TypeName[], what: string): Typed {
+  // A pattern may stand on its own only where nothing but a Boolean will do.
+  if (e.kind === 'exists' && mustBe(only(...allowed), ['Boolean'])) return checkExists(e, place);
   const typed = checkExpression(e, place);
   place.checker.expect(typed, allowed, what);
   return typed;
@@ -77,7 +78,7 @@ export function checkExpression(e: Expression, place: Place): Typed {
     case 'exists':
       if (e.bare)
         checker.refuse('a pattern on its own can only be a condition: use EXISTS { pattern } or [pattern | value]', e);
-      return { expression: checkExists(e, place), type: only('Boolean') };
+      return checkExists(e, place);
   }
 }
 

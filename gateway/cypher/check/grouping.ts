@@ -74,6 +74,10 @@ export class Grouping {
         this.checker.refuse(`the loop variable ${column} hides the column of that name: rename one`, e);
       return { kind: 'variable', name: column, start: e.start, end: e.end };
     }
+    if (rules.keepAggregates && e.kind === 'call' && e.role === 'window') {
+      const last = e.args.length - 1;
+      return { ...e, args: e.args.map((arg, i) => (i === last ? this.#rewrite(arg, rules, bound) : arg)) };
+    }
     if (isAggregate(e)) {
       return rules.keepAggregates ? e : this.checker.refuse('an aggregate in ORDER BY must also be a column', e);
     }

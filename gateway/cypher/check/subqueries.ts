@@ -4,7 +4,7 @@ import { checkQuery } from './clauses.js';
 import { checkExpression } from './expressions.js';
 import { checkMatch } from './patterns.js';
 import type { Place, Typed } from './place.js';
-import { listOf } from './type.js';
+import { listOf, only } from './type.js';
 
 /** The place inside a subquery, which sees only the outer variables that it names. */
 function inside(e: Expression, outer: Place, where: string): Place {
@@ -13,7 +13,7 @@ function inside(e: Expression, outer: Place, where: string): Place {
   return { ...outer, variables, loopVariables: [], aggregates: where, stateless: where };
 }
 
-export function checkExists(e: ExpressionOf<'exists'>, outer: Place): Expression {
+export function checkExists(e: ExpressionOf<'exists'>, outer: Place): Typed {
   const place = inside(e, outer, 'inside EXISTS or a pattern');
   const patterns = subqueryClauses(e).flatMap((clause) => (e.bare && clause.kind === 'match' ? clause.patterns : []));
   const fresh = patterns.flatMap(patternVariables).find(({ name }) => !place.variables.has(name) && !isHidden(name));
@@ -23,7 +23,8 @@ export function checkExists(e: ExpressionOf<'exists'>, outer: Place): Expression
       fresh,
     );
   }
-  return { ...e, query: checkQuery(e.query, place, 'subquery'), imports: [...place.variables.keys()] };
+  const query = checkQuery(e.query, place, 'subquery');
+  return { expression: { ...e, query, imports: [...place.variables.keys()] }, type: only('Boolean') };
 }
 
 export function checkPatternComprehension(e: ExpressionOf<'patternComprehension'>, outer: Place): Typed {

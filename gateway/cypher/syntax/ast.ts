@@ -115,7 +115,8 @@ export type BinaryOperator = ComparisonOperator | ArithmeticOperator | LogicalOp
 export type UnaryOperator = 'NOT' | '-' | '+' | 'IS NULL' | 'IS NOT NULL';
 
 /**
- * Who evaluates a call. `aggregate`: over a group. `window`: over a group, with an aggregate as its last argument.
+ * Who evaluates a call. `aggregate`: over a group. `window`: its last argument holds aggregates, and its others read
+ * the input as an aggregate's do.
  * `stateful`: keeps state or a timer for each row. `graph`: has no state, but reads what only the engine knows.
  */
 export type Role = 'aggregate' | 'window' | 'stateful' | 'graph';

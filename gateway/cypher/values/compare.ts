@@ -119,16 +119,16 @@ function sortedEntries(map: ValueMap): [string, Value][] {
 
 /**
  * Equal exactly for equivalent values: 1 and 1.0, two NaNs, two nulls, two versions of an element. No key is the
- * start of another, so keys may be joined. Keys are stored, so their form must not change.
+ * start of another, so keys may be joined. Keys are stored, so they are well-formed text and must not change.
  */
 export function keyOf(value: Value): string {
-  if (typeof value === 'string') return `s${value.length}:${value}`;
+  if (typeof value === 'string') return JSON.stringify(value);
   // Past 2^53 a Float prints rounded, and would miss the Integer that it equals.
   if (typeof value === 'number' && Math.abs(value) > 2 ** 53 && Math.abs(value) <= 2 ** 63) return keyOf(BigInt(value));
   if (isNumber(value)) return `#${value};`;
   if (typeof value === 'boolean') return value ? 't' : 'f';
   if (value === null) return '_';
-  if (value instanceof Element) return `${value instanceof Node ? 'n' : 'r'}${value.key.length}:${value.key}`;
+  if (value instanceof Element) return `${value instanceof Node ? 'n' : 'r'}${JSON.stringify(value.key)}`;
   if (isList(value)) return `[${value.map(keyOf).join('')}]`;
   if (isMap(value)) return `m${keyOf(sortedEntries(value))}`;
   return value instanceof Path ? `p${keyOf(value.elements)}` : `@${value};`;
