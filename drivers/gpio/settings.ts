@@ -21,6 +21,7 @@ export interface PinSettings extends FieldSettings {
 }
 
 export interface InputSettings extends NodeSettings {
+  id: string;
   fields: Record<string, PinSettings>;
 }
 
@@ -56,6 +57,7 @@ const pin = section({
 
 const input = section({
   ...nodeKeys,
+  id: nodeKeys.id.unwrap(),
   fields: named(pin).refine((fields) => Object.keys(fields).length > 0, 'list at least one field'),
 }).superRefine((node, context) => checkMapping(node, context));
 

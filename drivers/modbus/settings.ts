@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkMapping, type NodeSettings, name, named, nodeKeys } from '../mapping/index.js';
 import { type LevelSettings, levelKeys, levelOf, refreshKey } from '../output/settings.js';
+import { withProfile } from '../profiles/profile.js';
 import type { Site } from '../sdk/index.js';
 import { duration, section } from '../sdk/settings.js';
 import { type BusSettings, busKeys, busOf, unitNumber, unitProblem } from './bus-settings.js';
@@ -66,7 +67,7 @@ export function modbusSchema(site: Site): z.ZodType<ModbusSettings> {
     every: duration({ minMs: 10 }).default(5000),
     timeout,
     into: name.optional(),
-    devices: z.array(device).min(1, 'list at least one device'),
+    devices: z.array(withProfile(site, 'modbus', device)).min(1, 'list at least one device'),
   }).transform((typed, context) => {
     const { every, timeout, maxGap, maxRegisters, pause, into, devices } = typed;
     const bus = busOf(typed, context);

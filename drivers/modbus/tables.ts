@@ -1,10 +1,10 @@
 // The four tables of the Modbus Application Protocol V1.1b3, sections 4.3 and 6.1 to 6.4.
 
 export const TABLES = {
-  coil: { isBits: true, maxCount: 2000, prefix: 0 },
-  discrete: { isBits: true, maxCount: 2000, prefix: 1 },
-  input: { isBits: false, maxCount: 125, prefix: 3 },
-  holding: { isBits: false, maxCount: 125, prefix: 4 },
+  coil: { readCode: 1, isBits: true, maxCount: 2000, prefix: 0 },
+  discrete: { readCode: 2, isBits: true, maxCount: 2000, prefix: 1 },
+  input: { readCode: 4, isBits: false, maxCount: 125, prefix: 3 },
+  holding: { readCode: 3, isBits: false, maxCount: 125, prefix: 4 },
 } as const;
 
 export type Table = keyof typeof TABLES;

@@ -1,0 +1,165 @@
+// One port or address, and the only way to it: sources, coils and commands take turns, one request at a time. The
+// port is opened by the first request that needs it, again after it has gone, and closed when its last user leaves.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatDuration } from '../sdk/index.js';
+import { type BusSettings, busDialect, busName } from './bus-settings.js';
+import { Channel } from './channel.js';
+import { LateReplies } from './late-replies.js';
+import { LinkError, NoAnswer, type ReadRequest, Refusal, type Request } from './request.js';
+import { findReply, REQUEST_BYTES, replyShape } from './rtu-frame.js';
+import { Turns } from './turns.js';
+
+/** Modbus over Serial Line V1.02, section 2.5.1: 11 bits a character, and 3.5 of silence or 1.75 ms between frames. */
+const [CHARACTER_BITS, GAP_CHARACTERS, LEAST_GAP_MS] = [11, 3.5, 1.75];
+const RECHECK_MS = 50;
+
+export interface AskOptions {
+  /** For the unit to answer in. The time that the frames take on a serial line is added. */
+  timeoutMs: number;
+  pauseMs?: number;
+  inBackground?: boolean;
+}
+
+/** One user's hold on a bus. */
+export interface BusLease {
+  /** A read's registers or bits. Rejects with a Refusal, a NoAnswer or a LinkError. */
+  ask(request: Request, options: AskOptions): Promise<number[]>;
+  /** Whether this read would have to wait for a late reply. */
+  mustWait(request: ReadRequest): boolean;
+  release(): Promise<void>;
+}
+
+class Bus {
+  readonly #turns = new Turns();
+  readonly #late = new LateReplies();
+  readonly #leases = new Set<BusLease>();
+  #settings: BusSettings;
+  #channel: Channel | undefined;
+  #quietSinceMs = 0;
+
+  constructor(settings: BusSettings) {
+    this.#settings = settings;
+  }
+
+  lease(settings: BusSettings): BusLease {
+    const [held, wanted] = [busDialect(this.#settings), busDialect(settings)];
+    if (this.#leases.size > 0 && held !== wanted) {
+      throw new LinkError(`${busName(settings)} is in use as ${held}, so it cannot be ${wanted} as well`);
+    }
+    this.#settings = settings;
+    const lease: BusLease = {
+      ask: (request, options) => this.#ask(lease, request, options),
+      mustWait: (request) => this.#late.mustWait(request),
+      release: () => this.#release(lease),
+    };
+    this.#leases.add(lease);
+    return lease;
+  }
+
+  async #release(lease: BusLease): Promise<void> {
+    if (!this.#leases.delete(lease) || this.#leases.size > 0) return;
+    // At once, to end a request under way, and again in turn, in case that request was just opening the port.
+    await Promise.all([this.#channel?.close(), this.#turns.take(async () => this.#channel?.close())]);
+  }
+
+  async #ask(lease: BusLease, request: Request, options: AskOptions): Promise<number[]> {
+    for (;;) {
+      const answer = await this.#turns.take(async () => {
+        if (!this.#leases.has(lease)) throw new LinkError('the bus was closed');
+        return 'span' in request && this.#late.mustWait(request) ? undefined : this.#converse(request, options);
+      }, options);
+      if (answer) return answer;
+      await sleep(RECHECK_MS);
+    }
+  }
+
+  async #converse(request: Request, options: AskOptions): Promise<number[]> {
+    const wasOpen = this.#channel?.isOpen;
+    const channel = await this.#open();
+    if ('span' in request && this.#late.isOwed(request)) {
+      await this.#exchange(channel, request, options).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+      // If that was the old reply, the new one is on its way.
+      await this.#listen(channel, options.timeoutMs, () => false);
+      this.#late.writeOff(request);
+    }
+    try {
+      return await this.#exchange(channel, request, options);
+    } catch (error) {
+      // Many devices drop a connection that has been idle, and say so only when it is used.
+      const isStale = error instanceof LinkError && wasOpen && this.#settings.kind === 'tcp' && this.#leases.size > 0;
+      if (!isStale) throw error;
+      return this.#exchange(await this.#open(), request, options);
+    }
+  }
+
+  async #open(): Promise<Channel> {
+    if (this.#channel?.isOpen) return this.#channel;
+    await this.#channel?.close();
+    const channel = await Channel.open(this.#settings);
+    channel.onHeard = (heard) => this.#late.hear(heard);
+    this.#channel = channel;
+    return channel;
+  }
+
+  async #exchange(channel: Channel, request: Request, { timeoutMs, pauseMs = 0 }: AskOptions): Promise<number[]> {
+    const bus = this.#settings;
+    const characterMs = bus.kind === 'serial' ? (CHARACTER_BITS * 1000) / bus.baudRate : 0;
+    const gapMs = Math.max(pauseMs, characterMs && Math.max(GAP_CHARACTERS * characterMs, LEAST_GAP_MS));
+    const restMs = this.#quietSinceMs + gapMs - performance.now();
+    if (restMs > 0) await sleep(Math.ceil(restMs));
+    const allowedMs = timeoutMs + (REQUEST_BYTES + replyShape(request).length) * characterMs;
+    const owe = (): void => {
+      if ('span' in request && bus.kind !== 'tcp') this.#late.expect(request, timeoutMs);
+    };
+    try {
+      const answer = await channel.ask(request, allowedMs).catch((error: unknown) => {
+        // A converter passes the reply to whichever connection it has by then.
+        if (error instanceof LinkError) owe();
+        throw error;
+      });
+      if (answer) return answer;
+      owe();
+      throw new NoAnswer(await this.#recover(channel, request, timeoutMs));
+    } finally {
+      this.#quietSinceMs = performance.now();
+    }
+  }
+
+  /** After a timeout: makes the line fit for the next request, and says what seems to be wrong. */
+  async #recover(channel: Channel, request: Request, timeoutMs: number): Promise<string> {
+    const bus = this.#settings;
+    const hasCome = (): boolean => findReply(channel.heard, request) !== undefined;
+    // Two that talk at once on RS-485 are both lost, so a reply that is only a little late gets the line to itself.
+    if (bus.kind !== 'tcp') await this.#listen(channel, timeoutMs, hasCome);
+    this.#late.hear(channel.heard);
+    if (hasCome()) return `answers, but not within ${formatDuration(timeoutMs)}: raise the timeout`;
+    // The connection may be dead without a word, or on TCP out of step after stray bytes.
+    if (bus.kind !== 'serial') await channel.close();
+    if (bus.kind === 'tcp') return 'does not answer: check the unit number (some want 0 or 255), or try rtuOverTcp';
+    const line =
+      bus.kind === 'serial' ? `baudRate and parity (now ${busDialect(bus)})` : "converter's baud rate and mode";
+    if (channel.heard.length > 0)
+      return `gives a garbled reply: check the ${line}, and that no two units share a number`;
+    return `does not answer: check its power and unit number, the ${line}, and try swapping A and B`;
+  }
+
+  /** Sends nothing for `forMs`, or until `isOver`. */
+  async #listen(channel: Channel, forMs: number, isOver: () => boolean): Promise<void> {
+    const untilMs = performance.now() + forMs;
+    while (channel.isOpen && !isOver() && performance.now() < untilMs) {
+      await sleep(Math.min(RECHECK_MS, untilMs - performance.now()));
+    }
+  }
+}
+
+/** A port belongs to the whole process. A bus outlives its users, and so does its memory of late replies. */
+const buses = new Map<string, Bus>();
+
+/** Opens nothing yet. Throws if the bus is in use with other settings. */
+export function leaseBus(settings: BusSettings): BusLease {
+  const bus = buses.get(busName(settings)) ?? new Bus(settings);
+  buses.set(busName(settings), bus);
+  return bus.lease(settings);
+}

@@ -1,0 +1,116 @@
+// One source's cycle over its units. Those that answered last time are read first. Those that did not are tried
+// after a back-off, longest-waiting first, and only until one of them fails: however many are dead, they cost a
+// cycle one timeout.
+import { Fault, type Feed, type MappingOptions, NodeMapping } from '../mapping/index.js';
+import { Backoff, type SourceContext } from '../sdk/index.js';
+import type { BusLease } from './bus.js';
+import { decode } from './decode.js';
+import type { RegisterSettings } from './register-settings.js';
+import type { DeviceSettings, ModbusSettings, UnitLimits } from './settings.js';
+import { type Harvest, UnitReader } from './unit-reader.js';
+
+const LONGEST_BACKOFF_MS = 30_000;
+/** One lost frame is everyday noise on RS-485. */
+const MISSES_TO_REPORT = 2;
+
+interface Unit {
+  number: number;
+  reader: UnitReader;
+  devices: { fields: DeviceSettings['fields']; mapping: NodeMapping }[];
+  backoff: Backoff;
+  /** Passes in a row that brought nothing. */
+  misses: number;
+  notBeforeMs: number;
+  /** Set while it is reported as silent. */
+  problem?: string;
+}
+
+/** Devices that share a unit get the most cautious value that any of them gives, or else the source's. */
+function limitsOf(devices: DeviceSettings[], fallback: UnitLimits): UnitLimits {
+  const pick = (key: keyof UnitLimits, cautious: (...values: number[]) => number): number | undefined => {
+    const given = devices.flatMap(({ limits }) => limits[key] ?? []);
+    return given.length > 0 ? cautious(...given) : fallback[key];
+  };
+  return {
+    maxGap: pick('maxGap', Math.min),
+    maxRegisters: pick('maxRegisters', Math.min),
+    pauseMs: pick('pauseMs', Math.max),
+  };
+}
+
+function unitsOf(settings: ModbusSettings, bus: BusLease, options: MappingOptions): Unit[] {
+  const { everyMs, timeoutMs, limits } = settings;
+  return [...new Set(settings.devices.map(({ unit }) => unit))].map((number) => {
+    const devices = settings.devices.filter(({ unit }) => unit === number);
+    const wanted = devices.flatMap(({ fields }) => Object.values(fields).map(({ span }) => span));
+    return {
+      number,
+      reader: new UnitReader(bus, number, wanted, { ...limitsOf(devices, limits), timeoutMs }),
+      devices: devices.map((device) => ({ fields: device.fields, mapping: new NodeMapping(device, options) })),
+      backoff: new Backoff(Math.min(everyMs / 2, LONGEST_BACKOFF_MS), LONGEST_BACKOFF_MS),
+      misses: 0,
+      notBeforeMs: 0,
+    };
+  });
+}
+
+function rawOf(harvest: Harvest, { span, layout }: RegisterSettings): unknown {
+  const words = harvest.at(span);
+  return words === undefined || words instanceof Fault ? words : decode(words, layout);
+}
+
+export class Poller {
+  readonly #units: Unit[];
+  readonly #feed: Feed;
+  readonly #context: Pick<SourceContext, 'input' | 'log'>;
+
+  constructor(settings: ModbusSettings, timezone: string, bus: BusLease, feed: Feed, context: SourceContext) {
+    this.#units = unitsOf(settings, bus, { timezone, into: settings.into });
+    this.#feed = feed;
+    this.#context = context;
+  }
+
+  /** What is wrong with each unit that has gone silent. */
+  get problems(): string[] {
+    return this.#units.flatMap(({ problem }) => problem ?? []);
+  }
+
+  get isAllSilent(): boolean {
+    return this.#units.every(({ problem }) => problem !== undefined);
+  }
+
+  /** Says whether it asked anything. Rejects with a LinkError. */
+  async cycle(): Promise<boolean> {
+    const nowMs = performance.now();
+    const due = this.#units.filter(({ reader, notBeforeMs }) => notBeforeMs <= nowMs && !reader.mustWait);
+    const doubtful = due.filter(({ misses }) => misses > 0).sort((a, b) => a.notBeforeMs - b.notBeforeMs);
+    for (const unit of due.filter(({ misses }) => misses === 0)) await this.#poll(unit);
+    for (const unit of doubtful) {
+      await this.#poll(unit);
+      if (unit.misses > 0) break;
+    }
+    return due.length > 0;
+  }
+
+  async #poll(unit: Unit): Promise<void> {
+    const { input, log } = this.#context;
+    const name = `unit ${unit.number}`;
+    const harvest = await unit.reader.read();
+    const problem = harvest.silence && `${name} ${harvest.silence.message}`;
+    if (problem) input.rejected(name, problem);
+    if (problem && harvest.isEmpty) {
+      unit.notBeforeMs = performance.now() + unit.backoff.nextMs();
+      if (++unit.misses === MISSES_TO_REPORT) log.warn(problem);
+      if (unit.misses >= MISSES_TO_REPORT) unit.problem = problem;
+      return;
+    }
+    if (unit.problem) log.info(`${name} answers again`);
+    unit.misses = 0;
+    unit.problem = undefined;
+    unit.backoff.reset();
+    const readings = unit.devices.map(({ fields, mapping }) =>
+      mapping.read((field) => rawOf(harvest, fields[field] as RegisterSettings)),
+    );
+    void this.#feed.write(() => `${name} ${harvest}`, readings, { lazy: true });
+  }
+}

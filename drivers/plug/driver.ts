@@ -1,0 +1,35 @@
+import { cleartextWarnings, showAll } from '../net/address.js';
+import { LevelOutput, type Switch, type SwitchContext } from '../output/level-output.js';
+import { remoteWarnings } from '../output/settings.js';
+import type { ReactionDriver, ReactionParams } from '../sdk/index.js';
+import { PlugSwitch } from './plug-switch.js';
+import { type PlugSettings, plugSchema } from './settings.js';
+
+/** A siren or lamp on an MQTT smart plug. */
+class PlugOutput extends LevelOutput {
+  readonly typeName = 'plug';
+  readonly #settings: PlugSettings;
+
+  constructor(params: ReactionParams, settings: PlugSettings) {
+    super(params, settings.level);
+    this.#settings = settings;
+  }
+
+  override properties(): Record<string, unknown> {
+    const { url, topic } = this.#settings;
+    return { broker: url ? showAll(url) : 'embedded', topic, ...super.properties() };
+  }
+
+  protected createSwitch(context: SwitchContext, refresh: () => void): Switch {
+    return new PlugSwitch(this.id, this.#settings, context, refresh);
+  }
+}
+
+export const reaction: ReactionDriver<PlugSettings> = {
+  schema: plugSchema,
+  warnings: ({ url = [], password, level }) => [
+    ...cleartextWarnings(url, password !== undefined),
+    ...remoteWarnings(level, 'a plug'),
+  ],
+  create: (params, settings) => new PlugOutput(params, settings),
+};

@@ -1,0 +1,12 @@
+import { productionOf } from '../mapping/index.js';
+import type { SourceDriver } from '../sdk/index.js';
+import { portWarnings } from './port-settings.js';
+import { type SerialSettings, serialSchema } from './settings.js';
+import { SerialSource } from './source.js';
+
+export const source: SourceDriver<SerialSettings> = {
+  schema: serialSchema,
+  warnings: (settings) => portWarnings(settings, []),
+  create: (params, settings, site) => new SerialSource(params, settings, site),
+  produces: ({ lines, into }) => lines.map((line, index) => productionOf(line, ['lines', index], { into })),
+};
