@@ -25,13 +25,18 @@ export interface Wait {
   due: number;
 }
 
-/** The engine as the runtime drives it. */
+export interface ErrorSummary {
+  count: number;
+  message: string;
+}
+
+/** The engine as the runtime drives it. A time before `now` is taken as `now`. */
 export interface DurableEngine {
   readonly now: number;
   /** Throws an InputError, before anything is changed or any timer fires, for a malformed change or one past a limit. */
   apply(sourceId: string, changes: Change[], at: number): QueryResult[];
   advanceTo(at: number): QueryResult[];
-  /** The head of the future queue. */
+  /** The head of the future queue, or the next attempt at a query that has stopped at a limit. */
   nextDue(): number | undefined;
   /**
    * Makes these the queries. One that is unchanged is left alone, an edited one emits the difference from
@@ -49,6 +54,8 @@ export interface DurableEngine {
   snapshot(queryId: string): Snapshot;
   rowCount(queryId: string): number;
   errors(queryId: string): { message: string }[];
+  /** How many entries `errors` has, and the first one's message, at no cost. Undefined if it has none. */
+  errorSummary(queryId: string): ErrorSummary | undefined;
   /** In due order. */
   waits(): Wait[];
   element(sourceId: string, id: string): StoredElement | undefined;

@@ -1,0 +1,211 @@
+import type { Change, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import { QueryError } from '../cypher/index.js';
+import type { QueryDefinition } from './definition.js';
+import type { DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
+import type { Fact, FactChanges } from './facts.js';
+import { toStoredElement } from './graph/element.js';
+import { Graph } from './graph/graph.js';
+import { stage } from './graph/transaction.js';
+import type { Journal } from './journal.js';
+import { queryKey, splitKey } from './keys.js';
+import { ContinuousQuery, type Host } from './query/continuous-query.js';
+import { prepare } from './query/program.js';
+import { ClockStep } from './time/clock-step.js';
+import { FutureQueue } from './time/future-queue.js';
+import type { Cell } from './time/marks.js';
+import { waitsOf } from './time/waits.js';
+
+/** The graph, the future queue and the queries. Without a journal it keeps no account of facts. */
+export class Core implements DurableEngine {
+  private readonly host: Host;
+  /** By key. */
+  private byKey = new Map<string, ContinuousQuery>();
+  /** In the order of their definitions, which is that of their results at one instant. */
+  private queries: ContinuousQuery[] = [];
+
+  constructor(
+    public now: number,
+    journal: Journal | undefined,
+  ) {
+    this.host = { graph: new Graph(journal), queue: new FutureQueue<Cell>(journal), journal };
+  }
+
+  /** `setQueries` must follow, and removes the facts of the queries that are no longer there. */
+  load({ facts, timers, sequences }: StoredState): void {
+    for (const { kind, key, value } of facts) {
+      if (value === undefined) continue;
+      if (kind === 'element') this.host.graph.load(key, value);
+      else {
+        const [query, rest] = splitKey(key);
+        this.open(query).load(kind, rest, value);
+      }
+    }
+    for (const timer of timers) {
+      const [query, rest] = splitKey(timer.key);
+      this.open(query).marks.loadTimer(rest, timer);
+    }
+    for (const [id, sequence] of sequences) this.open(queryKey(id)).sequence = sequence;
+  }
+
+  addQuery(definition: QueryDefinition): QueryResult[] {
+    const program = prepare(definition);
+    if (this.byKey.has(queryKey(program.id))) throw duplicate(program.id);
+    const query = this.open(queryKey(program.id));
+    this.queries.push(query);
+    return present([query.define(program, this.now)]);
+  }
+
+  setQueries(definitions: QueryDefinition[]): QueryResult[] {
+    const programs = definitions.map(prepare);
+    const keys = new Set<string>();
+    for (const { id } of programs) {
+      if (keys.has(queryKey(id))) throw duplicate(id);
+      keys.add(queryKey(id));
+    }
+    for (const [key, query] of this.byKey) if (!keys.has(key)) query.erase();
+    this.queries = Array.from(keys, (key) => this.open(key));
+    this.byKey = new Map(this.queries.map((query) => [query.key, query]));
+    return present(programs.map((program, i) => this.queries[i]?.define(program, this.now)));
+  }
+
+  apply(sourceId: string, changes: Change[], at: number): QueryResult[] {
+    const now = this.timeFor(at);
+    const { graph } = this.host;
+    const touches = stage(graph, sourceId, changes, now);
+    const results = this.advanceTo(now);
+    if (touches.length === 0) return results;
+    graph.commit(sourceId, touches);
+    for (const query of this.queries) {
+      const result = query.apply(sourceId, touches, now);
+      if (result) results.push(result);
+    }
+    return results;
+  }
+
+  advanceTo(at: number): QueryResult[] {
+    const until = this.timeFor(at);
+    const results: QueryResult[] = [];
+    for (let due = this.nextEntry(); due <= until; due = this.nextEntry()) {
+      this.now = Math.max(this.now, due);
+      const woken = this.popDue(due);
+      for (const query of this.queries) {
+        const result = woken.has(query.key) || query.retry.dueAt <= due ? query.wake(this.now, until) : undefined;
+        if (result) results.push(result);
+      }
+    }
+    this.now = until;
+    return results;
+  }
+
+  nextDue(): number | undefined {
+    const due = this.nextEntry();
+    return due === Infinity ? undefined : due;
+  }
+
+  shiftTime(startedAt: number, byMs: number, changes: ReadonlyMap<string, Change[]>): QueryResult[] {
+    const { graph } = this.host;
+    const step = new ClockStep(startedAt, Math.round(byMs));
+    const now = this.now + step.byMs;
+    // A dry run, so that a malformed change is refused before any stamp has moved.
+    for (const [sourceId, some] of changes) stage(graph, sourceId, some, now);
+    this.now = now;
+    graph.restamp(step.move);
+    for (const query of this.queries) query.shift(step);
+    for (const [sourceId, some] of changes) {
+      const touches = stage(graph, sourceId, some, now);
+      graph.commit(sourceId, touches);
+      for (const query of this.queries) query.record(sourceId, touches);
+    }
+    return present(this.queries.map((query) => query.build('shift', now)));
+  }
+
+  rows(queryId: string): Row[] {
+    return this.snapshot(queryId).rows.map(({ data }) => data);
+  }
+
+  snapshot(queryId: string): Snapshot {
+    const { sequence, results } = this.query(queryId);
+    return { sequence, rows: results.rows() };
+  }
+
+  rowCount(queryId: string): number {
+    return this.query(queryId).results.size;
+  }
+
+  errors(queryId: string): { message: string }[] {
+    return this.query(queryId).errors();
+  }
+
+  errorSummary(queryId: string): ErrorSummary | undefined {
+    return this.query(queryId).errorSummary();
+  }
+
+  waits(): Wait[] {
+    return this.queries.flatMap(({ id, marks }) => waitsOf(id, marks)).sort((a, b) => a.due - b.due);
+  }
+
+  element(sourceId: string, id: string): StoredElement | undefined {
+    const element = this.host.graph.elementsOf(sourceId)?.get(id);
+    return element && toStoredElement(element);
+  }
+
+  elementIds(sourceId: string): string[] {
+    return [...(this.host.graph.elementsOf(sourceId)?.keys() ?? [])];
+  }
+
+  sourceIds(): string[] {
+    return this.host.graph.sourceIds();
+  }
+
+  elementFacts(): Iterable<Fact> {
+    return this.host.graph.facts();
+  }
+
+  get mustSync(): boolean {
+    return this.host.journal?.mustSync ?? false;
+  }
+
+  takeFacts(): FactChanges {
+    return this.host.journal?.take() ?? { facts: [], queued: [], dequeued: [] };
+  }
+
+  private timeFor(at: number): number {
+    if (!(Math.abs(at) <= 8.64e15)) throw new RangeError(`a time must be in epoch milliseconds, and ${at} is not`);
+    return Math.max(this.now, Math.floor(at));
+  }
+
+  private nextEntry(): number {
+    let due = this.host.queue.nextEntry;
+    for (const { retry } of this.queries) if (retry.dueAt < due) due = retry.dueAt;
+    return due;
+  }
+
+  /** Takes the queue's entries for one instant. Returns the keys of the queries whose timers have ended. */
+  private popDue(due: number): Set<string> {
+    const { queue } = this.host;
+    const woken = new Set<string>();
+    while (queue.nextEntry === due) {
+      const cell = queue.pop();
+      if (!cell) continue;
+      cell.table.call?.wake(cell);
+      woken.add(cell.table.queryKey);
+    }
+    return woken;
+  }
+
+  private open(key: string): ContinuousQuery {
+    const query = this.byKey.get(key) ?? new ContinuousQuery(key, this.host);
+    this.byKey.set(key, query);
+    return query;
+  }
+
+  private query(id: string): ContinuousQuery {
+    const query = this.byKey.get(queryKey(id));
+    if (!query) throw new RangeError(`there is no query named ${id}`);
+    return query;
+  }
+}
+
+const present = (results: (QueryResult | undefined)[]): QueryResult[] => results.filter((each) => each !== undefined);
+
+const duplicate = (id: string): QueryError => new QueryError(`there are two queries named ${id}`, '', 0);

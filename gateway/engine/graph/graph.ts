@@ -1,0 +1,88 @@
+import type { Node, Relationship } from '../../cypher/index.js';
+import type { Fact, Json } from '../facts.js';
+import type { Journal } from '../journal.js';
+import { decodeElement, encodeElement, type GraphElement, parseElementKey, restamp } from './element.js';
+
+/** The net effect of a transaction on one element. */
+export interface Touch<E = Node | Relationship> {
+  readonly key: string;
+  readonly before: E | undefined;
+  readonly after: E | undefined;
+}
+
+/** The latest version of every element, by source. Indexes belong to the operators that need them. */
+export class Graph {
+  private readonly sources = new Map<string, Map<string, GraphElement>>();
+
+  constructor(private readonly journal: Journal | undefined) {}
+
+  get size(): number {
+    return [...this.sources.values()].reduce((total, elements) => total + elements.size, 0);
+  }
+
+  sourceIds(): string[] {
+    return [...this.sources.keys()];
+  }
+
+  /** By id. */
+  elementsOf(sourceId: string): ReadonlyMap<string, GraphElement> | undefined {
+    return this.sources.get(sourceId);
+  }
+
+  find(key: string): GraphElement | undefined {
+    const [sourceId, id] = parseElementKey(key);
+    return this.sources.get(sourceId)?.get(id);
+  }
+
+  /** The elements of the given sources, or of all. */
+  *elements(sourceIds: Iterable<string> = this.sources.keys()): Generator<GraphElement> {
+    for (const sourceId of sourceIds) yield* this.sources.get(sourceId)?.values() ?? [];
+  }
+
+  load(key: string, value: Json): void {
+    const [sourceId, id] = parseElementKey(key);
+    this.open(sourceId).set(id, decodeElement(key, id, value));
+  }
+
+  commit(sourceId: string, touches: readonly Touch<GraphElement>[]): void {
+    const elements = this.open(sourceId);
+    for (const { key, before, after } of touches) {
+      if (after) elements.set(after.id, after);
+      else if (before) elements.delete(before.id);
+      this.journal?.writeElement(key, after);
+    }
+    if (elements.size === 0) this.sources.delete(sourceId);
+  }
+
+  restamp(move: (stamp: number) => number): void {
+    const moves = (stamp: number): boolean => move(stamp) !== stamp;
+    for (const elements of this.sources.values()) {
+      for (const element of elements.values()) {
+        // Its other stamps are earlier, so they stay if this one does.
+        if (!moves(element.changedAt)) continue;
+        const moved = restamp(element, move);
+        elements.set(moved.id, moved);
+        this.journal?.writeElement(moved.key, moved);
+      }
+    }
+  }
+
+  /** As the graph is now, however it changes while they are read. */
+  facts(): Iterable<Fact> {
+    const elements = [...this.elements()];
+    return {
+      *[Symbol.iterator](): Generator<Fact> {
+        for (const element of elements) yield { kind: 'element', key: element.key, value: encodeElement(element) };
+      },
+    };
+  }
+
+  private open(sourceId: string): Map<string, GraphElement> {
+    let elements = this.sources.get(sourceId);
+    if (!elements) {
+      elements = new Map();
+      this.sources.set(sourceId, elements);
+    }
+    return elements;
+  }
+}

@@ -1,0 +1,154 @@
+// Works out what a transaction would do without doing it, so that a refused one leaves no trace. Changes come from
+// users' own drivers, so nothing about their shape is taken on trust.
+import { type Change, InputError } from '../../../drivers/sdk/index.js';
+import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cypher/index.js';
+import { formatCount, LIMITS } from '../limits.js';
+import { type Content, elementKey, type GraphElement, GraphNode, makeElement } from './element.js';
+import type { Graph, Touch } from './graph.js';
+
+const NO_LABELS: readonly string[] = [];
+
+/** One touch for each element that the changes leave different or report. Throws InputError. */
+export function stage(graph: Graph, sourceId: string, changes: Change[], at: number): Touch<GraphElement>[] {
+  if (!Array.isArray(changes)) throw new InputError('a transaction must be a list of changes');
+  const elements = graph.elementsOf(sourceId);
+  const touches: { key: string; before: GraphElement | undefined; after: GraphElement | undefined }[] = [];
+  const byId = changes.length > 1 ? new Map<string, (typeof touches)[number]>() : undefined;
+  let size = elements?.size ?? 0;
+
+  for (const change of changes) {
+    if (typeof change !== 'object' || change === null) throw new InputError('a change must be an object');
+    const id = checkName(change.id, "a change's id");
+    let touch = byId?.get(id);
+    if (!touch) {
+      const before = elements?.get(id);
+      touch = { key: before?.key ?? elementKey(sourceId, id), before, after: before };
+      touches.push(touch);
+      byId?.set(id, touch);
+    }
+    if (touch.after) size--;
+    try {
+      touch.after = applyChange(touch.key, touch.after, change, at);
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${JSON.stringify(id)}: ${error.message}`) : error;
+    }
+    if (touch.after) size++;
+  }
+
+  if (size > LIMITS.elementsPerSource) {
+    const limit = formatCount(LIMITS.elementsPerSource);
+    throw new InputError(`a source may have ${limit} elements, so it must delete some before it adds more`);
+  }
+  return touches.every(isEffective) ? touches : touches.filter(isEffective);
+}
+
+const isEffective = (touch: Touch): boolean => touch.before !== touch.after;
+
+function applyChange(key: string, old: GraphElement | undefined, change: Change, at: number): GraphElement | undefined {
+  if (change.op === 'delete') return undefined;
+  if (change.op !== 'insert' && change.op !== 'update') throw new InputError('op must be insert, update or delete');
+  const properties = new Map<string, Value>();
+  const content: Content = {
+    labels: NO_LABELS,
+    from: undefined,
+    to: undefined,
+    properties,
+    changedAt: at,
+    earlier: undefined,
+  };
+  readShape(content, old, change);
+  content.earlier = readProperties(properties, old, change);
+  return makeElement(key, old?.id ?? change.id, content);
+}
+
+function readShape(content: Content, old: GraphElement | undefined, { labels, from, to }: Change): void {
+  if (old instanceof GraphNode) {
+    if (from !== undefined || to !== undefined) throw new InputError('it is a node, so it cannot have from or to');
+    content.labels = old.labels;
+  } else if (old) {
+    content.labels = [old.type];
+    content.from = old.from;
+    content.to = old.to;
+  }
+  if (labels !== undefined) content.labels = readLabels(labels, content.labels);
+  if (from !== undefined) content.from = checkName(from, 'from');
+  if (to !== undefined) content.to = checkName(to, 'to');
+  if ((content.from === undefined) !== (content.to === undefined)) {
+    throw new InputError('a relationship needs both from and to');
+  }
+  if (content.from !== undefined && content.labels.length !== 1) {
+    throw new InputError('a relationship needs exactly one label, which is its type');
+  }
+}
+
+/** Gives back `old` itself if they are the same, which operators take as a sign that nothing need be looked at. */
+function readLabels(labels: string[], old: readonly string[]): readonly string[] {
+  if (!Array.isArray(labels)) throw new InputError('labels must be a list');
+  if (labels.length === old.length && old.every((label, i) => label === labels[i])) return old;
+  if (labels.length > LIMITS.labelsPerNode) throw new InputError(`a node may have ${LIMITS.labelsPerNode} labels`);
+  return [...new Set(labels)].map((label) => checkName(label, 'a label'));
+}
+
+/** Fills `properties`, and returns the times of those that this change does not report. */
+function readProperties(
+  properties: Map<string, Value>,
+  old: GraphElement | undefined,
+  change: Change,
+): Map<string, number> | undefined {
+  const given = change.properties ?? {};
+  if (!isPlainObject(given)) throw new InputError('properties must be a plain object');
+  let earlier: Map<string, number> | undefined;
+  if (old) {
+    for (const name of old.properties.keys()) {
+      const isGiven = Object.hasOwn(given, name) && given[name] !== undefined;
+      if (change.op === 'update') properties.set(name, isGiven ? null : (old.properties.get(name) as Value));
+      if (isGiven && given[name] !== null) continue;
+      earlier ??= new Map();
+      earlier.set(name, old.changedAt);
+    }
+    if (old.earlier) earlier = new Map([...(earlier ?? []), ...old.earlier]);
+  }
+  for (const name of Object.keys(given)) {
+    const input = given[name];
+    if (input === null) properties.delete(name);
+    if (input === null || input === undefined) continue;
+    properties.set(checkName(name, "a property's name"), readValue(name, input));
+    earlier?.delete(name);
+  }
+  if (properties.size > LIMITS.propertiesPerElement) {
+    throw new InputError(`an element may have ${formatCount(LIMITS.propertiesPerElement)} properties`);
+  }
+  if (earlier && earlier.size > LIMITS.propertiesPerElement) {
+    for (const name of earlier.keys()) if (!properties.has(name)) earlier.delete(name);
+  }
+  return earlier?.size ? earlier : undefined;
+}
+
+function readValue(name: string, input: unknown): Value {
+  if (typeof input === 'number' || typeof input === 'boolean') return input;
+  try {
+    const value = typeof input === 'string' ? input : fromInput(input);
+    if (sizeOf(value) <= LIMITS.valueSize) return value;
+    throw new EvaluationError(`a value may have ${formatCount(LIMITS.valueSize)} characters and items`);
+  } catch (error) {
+    throw error instanceof EvaluationError ? new InputError(`property ${name}: ${error.message}`) : error;
+  }
+}
+
+function sizeOf(value: Value): number {
+  if (typeof value === 'string') return value.length;
+  let size = 0;
+  if (isList(value)) for (const item of value) size += 1 + sizeOf(item);
+  else if (isMap(value)) for (const [name, item] of value) size += 1 + name.length + sizeOf(item);
+  return size;
+}
+
+function isPlainObject(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+function checkName(name: unknown, what: string): string {
+  if (typeof name === 'string' && name.length <= LIMITS.nameLength) return name;
+  throw new InputError(`${what} must be text of at most ${formatCount(LIMITS.nameLength)} characters`);
+}

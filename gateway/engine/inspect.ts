@@ -1,0 +1,28 @@
+import type { Projection } from '../cypher/index.js';
+import type { QueryDefinition } from './definition.js';
+import { Graph } from './graph/graph.js';
+import { ContinuousQuery } from './query/continuous-query.js';
+import { prepare } from './query/program.js';
+import type { QueryWarning, Use } from './query/survey.js';
+import { FutureQueue } from './time/future-queue.js';
+import type { Cell } from './time/marks.js';
+
+export interface Inspection {
+  columns: string[];
+  /** In the order of the text. */
+  uses: Use[];
+  warnings: QueryWarning[];
+}
+
+/** What a query returns and reads, without running it. Throws the QueryError that adding it would. */
+export function inspectQuery(definition: QueryDefinition): Inspection {
+  const { statement, survey } = prepare(definition);
+  const { items } = statement.branches.flat().at(-1) as Projection;
+  return { columns: items.map(({ name }) => name), uses: survey.uses, warnings: survey.warnings };
+}
+
+/** A query's operators, indexes and timers, one to a line, in the order that a change passes them. */
+export function explainQuery(definition: QueryDefinition): string {
+  const host = { graph: new Graph(undefined), queue: new FutureQueue<Cell>(undefined), journal: undefined };
+  return new ContinuousQuery('', host).explain(prepare(definition)).join('\n');
+}

@@ -1,0 +1,27 @@
+/** What the engine will hold or do. docs/engine.md lists these for users. */
+export const LIMITS = {
+  elementsPerSource: 250_000,
+  propertiesPerElement: 1000,
+  labelsPerNode: 100,
+  /** Of an id, label or property name, in UTF-16 units. */
+  nameLength: 1024,
+  /** Of one property: its characters, list items and map entries together. */
+  valueSize: 100_000,
+  /** Held by one query at once: those of every stage, partial matches included. */
+  rows: 500_000,
+  /** In relationships. */
+  pathLength: 256,
+  /** By one query for one change or due instant, in list items. */
+  work: 10_000_000,
+  /** At which one query's timers end, within one advance of the clock. */
+  dueInstants: 500_000,
+  versionsPerElement: 100_000,
+  spellsPerRow: 1000,
+} as const;
+
+/** A query has gone past a limit. Its operators are left half-way, so it must be rebuilt. */
+export class LimitError extends Error {
+  override readonly name = 'LimitError';
+}
+
+export const formatCount = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

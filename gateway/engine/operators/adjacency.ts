@@ -1,0 +1,85 @@
+import { Node, type Relationship, type RelationshipPattern } from '../../cypher/index.js';
+import { endKeys, isSynthetic } from '../graph/synthetic-join.js';
+import type { Run } from './run.js';
+
+/** A node's place in the index. It is there while anything refers to it, whether or not the node exists. */
+export interface Junction<Hop> {
+  readonly key: string;
+  node: Node | undefined;
+  readonly leaving: Set<Link<Hop>>;
+  arriving: number;
+  /** The paths that end here. */
+  readonly hops: Set<Hop>;
+}
+
+/** A relationship, in a direction in which it may be followed. */
+export interface Link<Hop> {
+  readonly relationship: Relationship;
+  readonly from: Junction<Hop>;
+  readonly to: Junction<Hop>;
+}
+
+/** The relationships that fit one step of a pattern, by the node that they lead from. */
+export class Adjacency<Hop> {
+  private readonly junctions = new Map<string, Junction<Hop>>();
+  /** By relationship key. */
+  private readonly links = new Map<string, Link<Hop>[]>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly types: readonly string[],
+    private readonly direction: RelationshipPattern['direction'],
+  ) {}
+
+  find(nodeKey: string): Junction<Hop> | undefined {
+    return this.junctions.get(nodeKey);
+  }
+
+  open(key: string): Junction<Hop> {
+    let junction = this.junctions.get(key);
+    if (!junction) {
+      const node = this.run.graph.find(key);
+      junction = {
+        key,
+        node: node instanceof Node ? node : undefined,
+        leaving: new Set(),
+        arriving: 0,
+        hops: new Set(),
+      };
+      this.junctions.set(key, junction);
+    }
+    return junction;
+  }
+
+  close(junction: Junction<Hop>): void {
+    if (junction.leaving.size + junction.arriving + junction.hops.size === 0) this.junctions.delete(junction.key);
+  }
+
+  add(relationship: Relationship): readonly Link<Hop>[] {
+    if (this.types.length > 0 && !this.types.includes(relationship.type)) return [];
+    this.run.hold(1);
+    const [start, end] = endKeys(relationship).map((key) => this.open(key)) as [Junction<Hop>, Junction<Hop>];
+    const direction = isSynthetic(relationship) ? 'both' : this.direction;
+    const links = [
+      direction === 'in' ? { relationship, from: end, to: start } : { relationship, from: start, to: end },
+    ];
+    if (direction === 'both' && start !== end) links.push({ relationship, from: end, to: start });
+    for (const link of links) {
+      link.from.leaving.add(link);
+      link.to.arriving++;
+    }
+    this.links.set(relationship.key, links);
+    return links;
+  }
+
+  /** The caller closes the junctions of the links, once it has cut the paths that use them. */
+  remove(relationshipKey: string): readonly Link<Hop>[] {
+    const links = this.links.get(relationshipKey) ?? [];
+    if (this.links.delete(relationshipKey)) this.run.hold(-1);
+    for (const link of links) {
+      link.from.leaving.delete(link);
+      link.to.arriving--;
+    }
+    return links;
+  }
+}

@@ -1,0 +1,31 @@
+import { truth } from '../../cypher/index.js';
+import { Operator } from './operator.js';
+import type { Compiled, Row } from './row.js';
+import type { Run } from './run.js';
+
+/** WHERE. It keeps nothing, since dropping a row that was never handed on does no harm. */
+export class Filter extends Operator {
+  constructor(
+    run: Run,
+    private readonly condition: Compiled,
+  ) {
+    super(run);
+  }
+
+  put(row: Row, changed: boolean): void {
+    let passes: boolean | null;
+    try {
+      passes = truth(this.condition(row.values, row), 'WHERE');
+    } catch (error) {
+      this.fail(row, error);
+      return;
+    }
+    this.recover(row);
+    if (passes) this.next.put(row, changed);
+    else this.next.drop(row, undefined);
+  }
+
+  protected retract(row: Row, heldBy: string | undefined): void {
+    this.next.drop(row, heldBy);
+  }
+}

@@ -1,0 +1,108 @@
+import type { Touch } from '../graph/graph.js';
+import { Order } from '../order.js';
+import { Operator } from './operator.js';
+import { Row } from './row.js';
+import { ROW_WORK, type Run } from './run.js';
+
+/** A way to extend an input row with elements of the graph. */
+export class Candidate {
+  /** What has been handed on for it. */
+  row: Row | undefined = undefined;
+  isDirty = false;
+  changed = false;
+  isCut = false;
+
+  constructor(readonly parent: Row) {}
+}
+
+/**
+ * One step of a pattern: a join of its input rows with the graph. Both sides are indexed, so a change on either
+ * finds its partners without a search. Candidates are added and cut as the changes come; rows are handed on only in
+ * `flush`, where a candidate that was cut and made again gets its old row back, and so keeps its marks.
+ */
+export abstract class Matcher<C extends Candidate> extends Operator {
+  private dirty: C[] = [];
+  /** By row key. */
+  private readonly leaving = new Map<string, { row: Row; heldBy: string | undefined }>();
+
+  constructor(
+    run: Run,
+    /** The slots of an input row. */
+    private readonly width: number,
+  ) {
+    super(run);
+  }
+
+  get hasWork(): boolean {
+    return this.dirty.length > 0 || this.leaving.size > 0;
+  }
+
+  /** Touches may come in any order, and an element may be touched more than once. */
+  abstract notice(touch: Touch): void;
+
+  override flush(): void {
+    if (this.dirty.length > 0) {
+      const { dirty } = this;
+      this.dirty = [];
+      for (const candidate of dirty) if (!candidate.isCut) this.emit(candidate);
+    }
+    if (this.leaving.size > 0) {
+      for (const { row, heldBy } of this.leaving.values()) this.next.drop(row, heldBy);
+      this.leaving.clear();
+    }
+  }
+
+  protected abstract matches(candidate: C): boolean;
+  /** What the candidate adds to its parent's key and order. */
+  protected abstract identify(candidate: C): { key: string; order: Order['minor'] };
+  /** Writes the candidate's elements into its row. */
+  protected abstract fill(candidate: C, row: Row): void;
+
+  protected add(candidate: C): C {
+    this.run.hold(1);
+    this.soil(candidate, true);
+    return candidate;
+  }
+
+  protected soil(candidate: C, changed: boolean): void {
+    this.run.charge(ROW_WORK);
+    candidate.changed ||= changed;
+    if (candidate.isDirty) return;
+    candidate.isDirty = true;
+    this.dirty.push(candidate);
+  }
+
+  protected cut(candidate: C, heldBy: string | undefined): void {
+    this.run.hold(-1);
+    candidate.isCut = true;
+    const { row } = candidate;
+    if (row) this.leaving.set(row.key, { row, heldBy });
+  }
+
+  private emit(candidate: C): void {
+    const { parent, changed } = candidate;
+    candidate.isDirty = false;
+    candidate.changed = false;
+    if (!this.matches(candidate)) {
+      if (candidate.row) this.next.drop(candidate.row, undefined);
+      candidate.row = undefined;
+      return;
+    }
+    candidate.row ??= this.rowFor(candidate);
+    const { row } = candidate;
+    if (row.order.major !== parent.order) row.order = new Order(parent.order, row.order.minor);
+    row.inherit(parent, this.width);
+    this.fill(candidate, row);
+    this.next.put(row, changed);
+  }
+
+  private rowFor(candidate: C): Row {
+    const { parent } = candidate;
+    const own = this.identify(candidate);
+    const key = parent.key + own.key;
+    const returning = this.leaving.size > 0 ? this.leaving.get(key) : undefined;
+    if (!returning) return new Row(this.run, key, new Order(parent.order, own.order), parent.origin);
+    this.leaving.delete(key);
+    return returning.row;
+  }
+}

@@ -1,0 +1,158 @@
+import { keyOf, Node, type Value } from '../../cypher/index.js';
+import { unchanged } from '../equality.js';
+import type { Touch } from '../graph/graph.js';
+import { Order } from '../order.js';
+import { Candidate, Matcher } from './matcher.js';
+import { type Compiled, type Row, RowState } from './row.js';
+import type { Run } from './run.js';
+
+/** Pairs only the nodes and input rows for which these two give equal values. */
+export interface EqualityIndex {
+  ofNode(node: Node): Value;
+  ofRow: Compiled;
+}
+
+export interface ScanStep {
+  labels: readonly string[];
+  index: EqualityIndex | undefined;
+  /** Where the node goes. The input's slots are those before it. */
+  slot: number;
+}
+
+/** The nodes and input rows that have one indexed value. */
+interface Bucket {
+  key: string;
+  members: Set<Member>;
+  inputs: Set<Input>;
+}
+
+interface Member {
+  node: Node;
+  bucket: Bucket;
+}
+
+interface Input {
+  row: Row;
+  bucket: Bucket;
+  pairs: Map<Member, Pair>;
+}
+
+class Pair extends Candidate {
+  constructor(
+    parent: Row,
+    readonly member: Member,
+  ) {
+    super(parent);
+  }
+}
+
+export const hasLabels = (node: Node, labels: readonly string[]): boolean =>
+  labels.every((label) => node.labels.includes(label));
+
+/** The start of a pattern: pairs each input row with each node that has the labels. Without an index, one bucket. */
+export class Scan extends Matcher<Pair> {
+  private readonly buckets = new Map<string, Bucket>();
+  /** By node key. */
+  private readonly members = new Map<string, Member>();
+  private readonly inputs = new RowState<Input>(this.run);
+
+  constructor(
+    run: Run,
+    private readonly step: ScanStep,
+  ) {
+    super(run, step.slot);
+  }
+
+  notice({ key, before, after }: Touch): void {
+    const node = this.fits(after) ? after : undefined;
+    if (!node && !this.fits(before)) return;
+    const { index } = this.step;
+    const member = this.members.get(key);
+    if (member && node && (!index || isSameKey(index.ofNode(member.node), index.ofNode(node)))) {
+      member.node = node;
+      for (const input of member.bucket.inputs) this.soil(input.pairs.get(member) as Pair, true);
+      return;
+    }
+    if (member) this.removeMember(member);
+    const bucketKey = node && (index ? indexKey(index.ofNode(node)) : '');
+    if (node && bucketKey !== undefined) this.addMember(node, this.open(bucketKey));
+  }
+
+  put(row: Row, changed: boolean): void {
+    let bucketKey: string | undefined = '';
+    try {
+      if (this.step.index) bucketKey = indexKey(this.step.index.ofRow(row.values, row));
+    } catch (error) {
+      this.fail(row, error);
+      return;
+    }
+    this.recover(row);
+    const known = this.inputs.get(row);
+    if (known && known.bucket.key === bucketKey) {
+      for (const pair of known.pairs.values()) this.soil(pair, changed);
+      return;
+    }
+    this.retract(row, undefined);
+    if (bucketKey === undefined) return;
+    const input = this.inputs.set(row, { row, bucket: this.open(bucketKey), pairs: new Map() });
+    input.bucket.inputs.add(input);
+    for (const member of input.bucket.members) input.pairs.set(member, this.add(new Pair(row, member)));
+  }
+
+  protected retract(row: Row, heldBy: string | undefined): void {
+    const input = this.inputs.take(row);
+    if (!input) return;
+    for (const pair of input.pairs.values()) this.cut(pair, heldBy);
+    input.bucket.inputs.delete(input);
+    this.close(input.bucket);
+  }
+
+  protected matches(): boolean {
+    return true;
+  }
+
+  protected identify({ member }: Pair): { key: string; order: Order } {
+    return { key: member.node.key, order: Order.ofElement(member.node) };
+  }
+
+  protected fill({ member }: Pair, row: Row): void {
+    row.values[this.step.slot] = member.node;
+    row.stamp = Math.max(row.stamp, member.node.changedAt);
+  }
+
+  private fits(element: Touch['after']): element is Node {
+    return element instanceof Node && hasLabels(element, this.step.labels);
+  }
+
+  private addMember(node: Node, bucket: Bucket): void {
+    const member = { node, bucket };
+    this.members.set(node.key, member);
+    bucket.members.add(member);
+    for (const input of bucket.inputs) input.pairs.set(member, this.add(new Pair(input.row, member)));
+  }
+
+  private removeMember(member: Member): void {
+    for (const input of member.bucket.inputs) {
+      this.cut(input.pairs.get(member) as Pair, undefined);
+      input.pairs.delete(member);
+    }
+    this.members.delete(member.node.key);
+    member.bucket.members.delete(member);
+    this.close(member.bucket);
+  }
+
+  private open(key: string): Bucket {
+    const bucket = this.buckets.get(key) ?? { key, members: new Set(), inputs: new Set() };
+    this.buckets.set(key, bucket);
+    return bucket;
+  }
+
+  private close(bucket: Bucket): void {
+    if (bucket.members.size === 0 && bucket.inputs.size === 0) this.buckets.delete(bucket.key);
+  }
+}
+
+/** Null equals nothing, so it has no bucket. */
+const indexKey = (value: Value): string | undefined => (value === null ? undefined : keyOf(value));
+
+const isSameKey = (a: Value, b: Value): boolean => unchanged(a, b) || indexKey(a) === indexKey(b);

@@ -1,0 +1,51 @@
+import { compareOrders, Order } from '../order.js';
+import { Operator } from './operator.js';
+import { type Compiled, Row, RowState } from './row.js';
+import type { Run } from './run.js';
+
+export interface SortColumn {
+  evaluate: Compiled;
+  descending: boolean;
+}
+
+/** ORDER BY. It sorts nothing: it gives each row a new order, in which the old one settles ties. */
+export class Sort extends Operator {
+  private readonly sorted = new RowState<Row>(this.run);
+
+  constructor(
+    run: Run,
+    private readonly columns: readonly SortColumn[],
+    /** The slots of an input row. */
+    private readonly width: number,
+  ) {
+    super(run);
+  }
+
+  put(input: Row, changed: boolean): void {
+    let order: Order;
+    try {
+      order = this.columns.reduceRight(
+        (rest, { evaluate, descending }) => new Order(evaluate(input.values, input), rest, descending),
+        input.order,
+      );
+    } catch (error) {
+      this.fail(input, error);
+      return;
+    }
+    this.recover(input);
+    let row = this.sorted.get(input);
+    if (!row) {
+      this.run.hold(1);
+      row = this.sorted.set(input, new Row(this.run, input.key, order, input.origin));
+    } else if (compareOrders(order, row.order) !== 0) row.order = order;
+    row.inherit(input, this.width);
+    this.next.put(row, changed);
+  }
+
+  protected retract(input: Row, heldBy: string | undefined): void {
+    const row = this.sorted.take(input);
+    if (!row) return;
+    this.run.hold(-1);
+    this.next.drop(row, heldBy);
+  }
+}

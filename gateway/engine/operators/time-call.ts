@@ -1,0 +1,121 @@
+import type { Value } from '../../cypher/index.js';
+import type { Json } from '../facts.js';
+import type { Cell, Table } from '../time/marks.js';
+import type { Invocation, TimeFunction } from '../time/time-function.js';
+import { Operator } from './operator.js';
+import type { Column } from './project.js';
+import { type Compiled, type Row, RowState } from './row.js';
+import { ROW_WORK, type Run } from './run.js';
+
+export interface CallSite {
+  fn: TimeFunction;
+  args: readonly Compiled[];
+  /** Where its value goes. */
+  slot: number;
+  /** `FUNCTION.FINGERPRINT`, under which its marks are kept. */
+  tableName: string;
+  /** The call as the query has it, on one line. */
+  text: string;
+  /** The earlier columns that read the clock. A timer brings them up to date, as it would if they stood in the call. */
+  clockColumns: readonly Column[];
+  /** The slots of the variables in scope, which say what a row is about. */
+  subjectSlots: readonly number[];
+}
+
+/**
+ * One call of a time function. It is an operator of its own, ahead of the expression that holds the call, so it is
+ * evaluated for every row whatever AND, OR or CASE stand around it.
+ */
+export class TimeCall extends Operator {
+  private readonly table: Table;
+  private readonly cells = new RowState<Cell>(this.run);
+  private due: Cell[] = [];
+
+  constructor(
+    run: Run,
+    readonly site: CallSite,
+  ) {
+    super(run);
+    this.table = run.marks.table(site.tableName);
+    this.table.call = this;
+  }
+
+  /** The cell's timer has ended. */
+  wake(cell: Cell): void {
+    cell.isDue = true;
+    this.due.push(cell);
+  }
+
+  put(row: Row, changed: boolean): void {
+    const { run, site } = this;
+    run.charge(ROW_WORK);
+    const cell = this.cells.get(row) ?? this.cells.set(row, run.marks.claim(this.table, row));
+    const { isDue } = cell;
+    cell.isDue = false;
+    const call = new RowInvocation(site.args, row, cell, changed);
+    try {
+      if (isDue) for (const { slot, evaluate } of site.clockColumns) row.values[slot] = evaluate(row.values, row);
+      row.values[site.slot] = site.fn.evaluate(call);
+    } catch (error) {
+      this.fail(row, error);
+      return;
+    }
+    this.recover(row);
+    cell.hasFired = call.hasFired;
+    run.marks.update(cell, call.mark, call.due);
+    this.next.put(row, changed);
+  }
+
+  /** A due row that an earlier operator has put or dropped in this step has been dealt with. */
+  override flush(): void {
+    if (this.due.length === 0) return;
+    const { due } = this;
+    this.due = [];
+    for (const cell of due) if (cell.isDue && cell.row) this.put(cell.row, false);
+  }
+
+  protected retract(row: Row, heldBy: string | undefined): void {
+    const cell = this.cells.take(row);
+    if (!cell) return;
+    this.run.marks.release(cell, heldBy);
+    this.next.drop(row, heldBy);
+  }
+}
+
+class RowInvocation implements Invocation<Json> {
+  readonly now: number;
+  readonly rowChanged: boolean;
+  readonly firedBeforeStep: boolean;
+  mark: Json | undefined;
+  due = Infinity;
+  hasFired = false;
+
+  constructor(
+    private readonly args: readonly Compiled[],
+    private readonly row: Row,
+    cell: Cell,
+    changed: boolean,
+  ) {
+    const { now, cause } = row.run;
+    this.now = now;
+    this.rowChanged = changed && cause === 'change';
+    this.firedBeforeStep = cell.hasFired && cause === 'shift';
+    this.mark = cell.mark;
+  }
+
+  get arrivedAt(): number {
+    const { cause } = this.row.run;
+    return cause === 'build' || cause === 'shift' ? this.row.transactionTime() : this.now;
+  }
+
+  argument(index: number, at?: number): Value {
+    const { row } = this;
+    if (at === undefined) return this.args[index]?.(row.values, row) ?? null;
+    row.run.now = at;
+    try {
+      return this.argument(index);
+    } finally {
+      row.run.now = this.now;
+    }
+  }
+}

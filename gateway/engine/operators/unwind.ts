@@ -1,0 +1,62 @@
+import { isList, keyOf, type Value } from '../../cypher/index.js';
+import { unchanged } from '../equality.js';
+import { Order } from '../order.js';
+import { Operator } from './operator.js';
+import { type Compiled, Row, RowState } from './row.js';
+import type { Run } from './run.js';
+
+/** UNWIND. A row is known by its value and which occurrence of it it is, so it survives a move within the list. */
+export class Unwind extends Operator {
+  /** By what each adds to its parent's key. */
+  private readonly children = new RowState<Map<string, Row>>(this.run);
+
+  constructor(
+    run: Run,
+    private readonly list: Compiled,
+    /** Where the item goes. The input's slots are those before it. */
+    private readonly slot: number,
+  ) {
+    super(run);
+  }
+
+  put(parent: Row, changed: boolean): void {
+    let value: Value;
+    try {
+      value = this.list(parent.values, parent);
+    } catch (error) {
+      this.fail(parent, error);
+      return;
+    }
+    this.recover(parent);
+    const items = isList(value) ? value : value === null ? [] : [value];
+    const old = this.children.get(parent);
+    this.run.hold(items.length - (old?.size ?? 0));
+    const children = this.children.set(parent, new Map());
+    const occurrences = new Map<string, number>();
+
+    items.forEach((item, position) => {
+      const valueKey = keyOf(item);
+      const occurrence = occurrences.get(valueKey) ?? 0;
+      occurrences.set(valueKey, occurrence + 1);
+      const key = `#${occurrence}:${valueKey}`;
+      const known = old?.get(key);
+      const isInPlace = known?.order.major === parent.order && known.order.minor === position;
+      const order = isInPlace ? known.order : new Order(parent.order, position);
+      const row = known ?? new Row(this.run, parent.key + key, order, parent.origin);
+      const differs = !known || !unchanged(row.values[this.slot] as Value, item);
+      children.set(key, row);
+      row.order = order;
+      row.inherit(parent, this.slot);
+      row.values[this.slot] = item;
+      this.next.put(row, changed || differs);
+    });
+    for (const [key, row] of old ?? []) if (!children.has(key)) this.next.drop(row, undefined);
+  }
+
+  protected retract(parent: Row, heldBy: string | undefined): void {
+    const children = this.children.take(parent);
+    if (!children) return;
+    this.run.hold(-children.size);
+    for (const row of children.values()) this.next.drop(row, heldBy);
+  }
+}

@@ -1,0 +1,101 @@
+// Compiles expressions. Whatever has state of its own (a time function, a subquery, an aggregate) is planned first,
+// as operators that leave its value in a slot, and the expression then only reads that slot.
+import {
+  type Call,
+  children,
+  clockOf,
+  compile,
+  type Expression,
+  isRandom,
+  print,
+  type Scope,
+} from '../../cypher/index.js';
+import { AWAITING, graphFunctionOf, timeFunctionOf } from '../functions.js';
+import type { Compiled, Row } from '../operators/row.js';
+import { TimeCall } from '../operators/time-call.js';
+import { callGraphFunction } from '../time/graph-functions.js';
+import type { TimeFunction } from '../time/time-function.js';
+import { type Binding, type Bindings, type Chain, readSlot } from './chain.js';
+import { tableName } from './fingerprint.js';
+import { type Loop, planSubquery } from './subquery.js';
+
+/** Gives the evaluator of an expression that operators work out, for the scope in which it stands. */
+export type Reader = (scope: Scope<Row>) => Compiled;
+
+export class Planner {
+  private readonly readers = new Map<Expression, Reader>();
+
+  constructor(readonly chain: Chain) {}
+
+  /** Adds the operators that the expression needs. The evaluator is for the rows that come out of them. */
+  compile(e: Expression, bindings: Bindings): Compiled {
+    this.hoist(e, bindings, []);
+    const { width, params } = this.chain;
+    const slots = new Map(Array.from(bindings, ([name, { slot }]) => [name, slot]));
+    return compile(e, { slots, width, params, hook: (part, scope) => this.hook(part, scope) });
+  }
+
+  provide(e: Expression, reader: Reader): void {
+    this.readers.set(e, reader);
+  }
+
+  /** Adds the operator of a time function that is given `args`, and returns the slot of its value. */
+  planTimeCall(call: Call, args: readonly Expression[], bindings: Bindings): number {
+    const { chain } = this;
+    const fn = timeFunctionOf(call.name) as TimeFunction;
+    const site = {
+      fn,
+      args: args.map((arg) => this.compile(arg, bindings)),
+      slot: chain.newSlot(),
+      tableName: tableName(call, chain),
+      text: print(call),
+      clockColumns: chain.block.clockColumns,
+      subjectSlots: Array.from(bindings.values(), ({ slot }) => slot),
+    };
+    chain.add(new TimeCall(chain.run, site), `${fn.hasTimer ? 'timer' : 'mark'} for each row: ${site.text}`);
+    return site.slot;
+  }
+
+  private hoist(e: Expression, bindings: Bindings, loops: readonly Loop[]): void {
+    if (e.kind === 'call' && e.role === 'window') this.hoist(e.args.at(-1) as Expression, bindings, loops);
+    if (this.readers.has(e)) return;
+    if (e.kind === 'call' && e.role === 'stateful') {
+      const read = readSlot(this.planTimeCall(e, e.args, bindings));
+      this.provide(e, () => read);
+    } else if ('imports' in e) {
+      this.provide(e, planSubquery(this, e, bindings, loops));
+    } else {
+      const isLoop = e.kind === 'comprehension' || e.kind === 'quantifier' || e.kind === 'reduce';
+      for (const child of children(e)) {
+        const isInside = isLoop && child !== e.list && (e.kind !== 'reduce' || child === e.step);
+        this.hoist(child, bindings, isInside ? [...loops, e] : loops);
+      }
+    }
+  }
+
+  private hook(e: Expression, scope: Scope<Row>): Compiled | undefined {
+    const reader = this.readers.get(e);
+    if (reader || e.kind !== 'call') return reader?.(scope);
+    if (e.name === AWAITING) return () => false;
+    const fn = graphFunctionOf(e.name);
+    if (!fn) return undefined;
+    const [subject, ...rest] = e.args.map((arg) => compile(arg, scope)) as [Compiled, ...Compiled[]];
+    return (values, row) =>
+      callGraphFunction(
+        fn,
+        subject(values, row),
+        rest.map((arg) => arg(values, row)),
+        row.run,
+      );
+  }
+}
+
+/** A call that has a timer keeps itself up to date, whatever its arguments read. */
+export function volatilityOf(e: Expression, bindings: Bindings): Binding['volatility'] {
+  if (isRandom(e)) return 'random';
+  if (e.kind === 'variable') return bindings.get(e.name)?.volatility;
+  if (e.kind === 'call' && e.role === 'stateful' && timeFunctionOf(e.name)?.hasTimer) return undefined;
+  const found = children(e).map((child) => volatilityOf(child, bindings));
+  if (found.includes('random')) return 'random';
+  return found.includes('clock') || clockOf(e) === 'now' ? 'clock' : undefined;
+}

@@ -1,0 +1,86 @@
+import { type Expression, freeVariables, type Item, type Projection, print } from '../../cypher/index.js';
+import { type Column, Project } from '../operators/project.js';
+import { Sort } from '../operators/sort.js';
+import { TopK } from '../operators/top-k.js';
+import { planAggregation } from './aggregation.js';
+import type { Binding, Bindings } from './chain.js';
+import { planFilter } from './conditions.js';
+import { type Planner, volatilityOf } from './expressions.js';
+
+/** WITH or RETURN. Returns the bindings of its columns, in their order. */
+export function planProjection(planner: Planner, clause: Projection, input: Bindings): Bindings {
+  const { chain } = planner;
+  const { items, orderBy, skip, limit, where } = clause;
+  const isGrouped = clause.distinct || items.some((item) => item.aggregating);
+  const columns = isGrouped ? planGroups(planner, items, input) : planColumns(planner, clause, input);
+  const visible = isGrouped ? columns : new Map([...input, ...columns]);
+
+  if (orderBy.length > 0) {
+    const keys = orderBy.map(({ expression, descending }) => ({
+      evaluate: planner.compile(expression, visible),
+      descending,
+    }));
+    const text = orderBy.map(({ expression, descending }) => print(expression) + (descending ? ' DESC' : ''));
+    chain.add(new Sort(chain.run, keys, chain.width), `order by ${text.join(', ')}`);
+  }
+  if (skip || limit) {
+    const [start, size] = [rowCount(skip) ?? 0, rowCount(limit) ?? Infinity];
+    const text = [skip && `skip ${start}`, limit && `limit ${size}`].filter(Boolean).join(', ');
+    chain.add(new TopK(chain.run, start, start + size), text);
+  }
+  if (where) planFilter(planner, where, visible);
+  return columns;
+}
+
+const rowCount = (e: Expression | undefined): number | undefined =>
+  e?.kind === 'literal' ? Number(e.value) : undefined;
+
+function planColumns(planner: Planner, { items, orderBy, where }: Projection, input: Bindings): Bindings {
+  const { chain } = planner;
+  const { columns, bindings } = compileItems(planner, items, input, input);
+
+  // WHERE and ORDER BY may read variables that are not columns. A change to those must get through to them.
+  const hidden = (e: Expression): string[] => [...freeVariables(e)].filter((name) => !bindings.has(name));
+  for (const name of where ? hidden(where) : []) {
+    const { slot } = input.get(name) as Binding;
+    columns.push({ slot: chain.newSlot(), evaluate: (values) => values[slot] ?? null });
+  }
+  const relays =
+    chain.readsBeyondRow ||
+    orderBy.some(({ expression }) => hidden(expression).length > 0) ||
+    [...bindings.values()].some(({ volatility }) => volatility === 'clock');
+  chain.add(new Project(chain.run, columns, relays ? 'relay' : 'narrow'), describe(items));
+  return bindings;
+}
+
+function planGroups(planner: Planner, items: readonly Item[], input: Bindings): Bindings {
+  const { chain } = planner;
+  const keys = planAggregation(planner, items, input);
+  const aggregating = items.filter((item) => item.aggregating);
+  const { columns, bindings } = compileItems(planner, aggregating, keys, new Map([...input, ...keys]));
+  if (columns.length > 0) chain.add(new Project(chain.run, columns, 'extend'), '');
+  return new Map(items.map(({ name }) => [name, (keys.get(name) ?? bindings.get(name)) as Binding]));
+}
+
+/** `sources` are all the variables that the items' values may stem from. */
+function compileItems(
+  planner: Planner,
+  items: readonly Item[],
+  scope: Bindings,
+  sources: Bindings,
+): { columns: Column[]; bindings: Bindings } {
+  const { chain } = planner;
+  const evaluators = items.map(({ expression }) => planner.compile(expression, scope));
+  const columns = evaluators.map((evaluate) => ({ slot: chain.newSlot(), evaluate }));
+  const bindings = new Map<string, Binding>();
+  items.forEach(({ name, expression }, i) => {
+    const column = columns[i] as Column;
+    const isElement = expression.kind === 'variable' && scope.get(expression.name)?.isElement;
+    const volatility = volatilityOf(expression, sources);
+    if (volatility === 'clock') chain.block.clockColumns = [...chain.block.clockColumns, column];
+    bindings.set(name, { slot: column.slot, isElement, volatility });
+  });
+  return { columns, bindings };
+}
+
+const describe = (items: readonly Item[]): string => `project ${items.map(({ name }) => name).join(', ')}`;

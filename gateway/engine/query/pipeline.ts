@@ -1,0 +1,112 @@
+import type { Clause, Projection } from '../../cypher/index.js';
+import type { Touch } from '../graph/graph.js';
+import { SyntheticJoin } from '../graph/synthetic-join.js';
+import { Aggregate } from '../operators/aggregate.js';
+import type { Correlate } from '../operators/correlate.js';
+import { type Candidate, Matcher } from '../operators/matcher.js';
+import type { Operator } from '../operators/operator.js';
+import { Project } from '../operators/project.js';
+import { Row } from '../operators/row.js';
+import { ROW_WORK, type Run } from '../operators/run.js';
+import { Order } from '../order.js';
+import { type Binding, type Bindings, Chain, readSlot } from '../plan/chain.js';
+import { planClauses } from '../plan/clauses.js';
+import { Planner } from '../plan/expressions.js';
+import type { Program } from './program.js';
+import type { ResultSet } from './result-set.js';
+
+/** A query's operators and all that they hold. It can be thrown away at any time, and built again from the facts. */
+export class Pipeline {
+  readonly explanation: string[];
+  private readonly heads: Correlate[] = [];
+  private readonly matchers: Matcher<Candidate>[];
+  private readonly collectors: Operator[];
+  private readonly joins: SyntheticJoin[];
+
+  constructor(
+    program: Program,
+    readonly run: Run,
+    results: ResultSet,
+  ) {
+    const chain = new Chain(run, program.params, program.survey.readsBeyondRow);
+    const { branches, all } = program.statement;
+    const planner = new Planner(chain);
+    const [only] = branches;
+    const columns =
+      only && branches.length === 1 ? this.planBranch(planner, only, '') : this.planUnion(planner, branches, all);
+    chain.connect(
+      results.attach(run, columns, branches.length === 1 ? groupingKeysOf(only?.at(-1) as Projection) : undefined),
+    );
+
+    this.matchers = chain.operators.filter((operator) => operator instanceof Matcher);
+    this.collectors = chain.operators.filter((operator) => operator.flush);
+    this.joins = program.joins.map((join) => new SyntheticJoin(join, (touch) => this.noticeJoined(touch)));
+    const joined = program.joins.map(
+      ({ id, keys }) =>
+        `join ${id}, by indexes on ${keys.map(({ label, property }) => `${label}.${property}`).join(', ')}`,
+    );
+    this.explanation = [...joined, ...chain.explanation];
+  }
+
+  /** Whether `flush` has anything to do for the touches that were noticed. */
+  get hasWork(): boolean {
+    return this.matchers.some((matcher) => matcher.hasWork);
+  }
+
+  /** Gives each branch the one empty row that it starts from. */
+  start(): void {
+    this.heads.forEach((head, branch) => {
+      head.put(new Row(this.run, '', new Order(branch, null), undefined), true);
+    });
+  }
+
+  notice(touch: Touch): void {
+    for (const matcher of this.matchers) matcher.notice(touch);
+    for (const join of this.joins) join.notice(touch);
+  }
+
+  flush(): void {
+    for (const operator of this.collectors) operator.flush?.();
+  }
+
+  private noticeJoined(touch: Touch): void {
+    this.run.charge(ROW_WORK);
+    for (const matcher of this.matchers) matcher.notice(touch);
+  }
+
+  private planBranch(planner: Planner, clauses: Clause[], description: string): Bindings {
+    const branch = this.heads.length;
+    return planner.chain.within(branch === 0 ? '' : `${branch}|`, new Map(), description, (head) => {
+      this.heads.push(head);
+      return planClauses(planner, clauses, new Map());
+    });
+  }
+
+  /** Every branch copies its columns to the same slots, and hands its rows to the same operator. */
+  private planUnion(planner: Planner, branches: Clause[][], all: boolean): Bindings {
+    const { chain } = planner;
+    const shared = new Map<string, Binding>();
+    const tails = branches.map((clauses, i) => {
+      chain.tails = [];
+      const copies = Array.from(this.planBranch(planner, clauses, `branch ${i + 1}:`), ([name, own]) => {
+        const column = shared.get(name) ?? { slot: chain.newSlot() };
+        shared.set(name, { slot: column.slot, volatility: column.volatility ?? own.volatility });
+        return { slot: column.slot, evaluate: readSlot(own.slot) };
+      });
+      return chain.add(new Project(chain.run, copies, 'extend'), '');
+    });
+    chain.tails = tails;
+    if (all) chain.explanation.push('union all');
+    else {
+      const keys = Array.from(shared.values(), ({ slot }) => ({ slot, evaluate: readSlot(slot) }));
+      const grouping = { keys, measures: [], originWidth: undefined, stampSlot: undefined, relays: false };
+      chain.add(new Aggregate(chain.run, grouping), 'union');
+    }
+    return shared;
+  }
+}
+
+function groupingKeysOf({ items }: Projection): string[] | undefined {
+  const keys = items.filter((item) => !item.aggregating);
+  return keys.length < items.length ? keys.map(({ name }) => name) : undefined;
+}

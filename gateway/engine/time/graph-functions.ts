@@ -1,0 +1,60 @@
+// The functions that keep no state of their own, but read what only the engine knows about an element.
+import { Element, type Extension, instantMs, Moment, truth, type Value, wrongType } from '../../cypher/index.js';
+import { reportedAt } from '../graph/element.js';
+import { NEVER } from '../graph/synthetic-join.js';
+import type { Run } from '../operators/run.js';
+
+export interface GraphFunction extends Omit<Extension, 'role'> {
+  readonly readsHistory?: boolean;
+  /** `args` are those after the element. A null element gives null without a call. */
+  evaluate(element: Element, args: Value[], run: Run): Value;
+}
+
+const instant = (epochMs: number | undefined): Value =>
+  epochMs === undefined || epochMs === NEVER ? null : Moment.fromEpochMs(epochMs);
+
+export const REPORTED_AT = 'watch.reportedAt';
+
+export const GRAPH_FUNCTIONS: readonly GraphFunction[] = [
+  { name: 'drasi.changeDateTime', minArgs: 1, maxArgs: 1, evaluate: (element) => instant(element.changedAt) },
+  {
+    name: REPORTED_AT,
+    minArgs: 2,
+    maxArgs: 2,
+    evaluate(element, [name = null]) {
+      if (name === null) return null;
+      if (typeof name !== 'string') throw wrongType(`${REPORTED_AT}()`, "a property's name", name);
+      return instant(reportedAt(element, name));
+    },
+  },
+  {
+    name: 'drasi.getVersionByTimestamp',
+    minArgs: 2,
+    maxArgs: 2,
+    readsHistory: true,
+    evaluate(element, [time = null], run) {
+      const at = instantMs(time, 'drasi.getVersionByTimestamp()');
+      return at === null ? null : (run.history.between(element.key, at, at, true).at(-1) ?? null);
+    },
+  },
+  {
+    name: 'drasi.getVersionsByTimeRange',
+    minArgs: 3,
+    maxArgs: 4,
+    readsHistory: true,
+    evaluate(element, [start = null, end = null, withInitial = null], run) {
+      const what = 'drasi.getVersionsByTimeRange()';
+      const [from, to] = [instantMs(start, what), instantMs(end, what)];
+      if (from === null || to === null) return null;
+      const versions = run.history.between(element.key, from, to, truth(withInitial, what) === true);
+      run.charge(versions.length);
+      return versions;
+    },
+  },
+];
+
+export function callGraphFunction(fn: GraphFunction, subject: Value, args: Value[], run: Run): Value {
+  if (subject === null) return null;
+  if (!(subject instanceof Element)) throw wrongType(`${fn.name}()`, 'a node or relationship', subject);
+  return fn.evaluate(subject, args, run);
+}

@@ -1,0 +1,190 @@
+import { sameJson } from '../equality.js';
+import type { Json, TimerFact } from '../facts.js';
+import { timeFunctionOf } from '../functions.js';
+import type { Journal } from '../journal.js';
+import { splitKey } from '../keys.js';
+import type { Row } from '../operators/row.js';
+import type { TimeCall } from '../operators/time-call.js';
+import type { ClockStep } from './clock-step.js';
+import { type FutureQueue, Timer } from './future-queue.js';
+
+/** The cells of one call. */
+export interface Table {
+  readonly queryKey: string;
+  /** The start of its facts' keys. */
+  readonly prefix: string;
+  /** By row key. */
+  readonly cells: Map<string, Cell>;
+  call: TimeCall | undefined;
+}
+
+/** What one call keeps for one row. It outlives the operators, which find it again by the row's key. */
+export class Cell extends Timer {
+  /** Undefined while no row has claimed it. */
+  row: Row | undefined = undefined;
+  mark: Json | undefined = undefined;
+  /** The key of the failing row that it is kept for. */
+  heldBy: string | undefined = undefined;
+  hasFired = false;
+  /** Its timer has ended, and it has not been evaluated since. */
+  isDue = false;
+
+  constructor(
+    readonly table: Table,
+    readonly rowKey: string,
+  ) {
+    super();
+  }
+
+  get key(): string {
+    return this.table.prefix + this.rowKey;
+  }
+}
+
+/** Format 1. */
+type Encoded = [mark: Json, heldBy?: string];
+
+/**
+ * The marks and timers of one query.
+ *
+ * A row that leaves loses its cell. But if it leaves because it, or a row that it stems from, cannot be evaluated,
+ * the cell is held for as long as that row fails: bad data must not restart a wait.
+ */
+export class Marks {
+  /** By `FUNCTION.FINGERPRINT`. */
+  private readonly tables = new Map<string, Table>();
+  private readonly held = new Set<Cell>();
+
+  constructor(
+    private readonly queryKey: string,
+    private readonly queue: FutureQueue<Cell>,
+    private readonly journal: Journal | undefined,
+  ) {}
+
+  get isHolding(): boolean {
+    return this.held.size > 0;
+  }
+
+  *cells(): Generator<Cell> {
+    for (const table of this.tables.values()) yield* table.cells.values();
+  }
+
+  /** Takes a stored fact, whose key is given from after the query's. */
+  load(key: string, value: Json): void {
+    const cell = this.find(key);
+    [cell.mark, cell.heldBy] = value as Encoded;
+  }
+
+  loadTimer(key: string, timer: TimerFact): void {
+    const cell = this.find(key);
+    if (cell.queuedFor === Infinity) this.queue.load(cell, timer.due);
+    else this.journal?.discardTimer(timer);
+  }
+
+  table(name: string): Table {
+    const { queryKey } = this;
+    const table = this.tables.get(name) ?? {
+      queryKey,
+      prefix: `${queryKey}/${name}/`,
+      cells: new Map(),
+      call: undefined,
+    };
+    this.tables.set(name, table);
+    return table;
+  }
+
+  claim(table: Table, row: Row): Cell {
+    const cell = this.cell(table, row.key);
+    cell.row = row;
+    return cell;
+  }
+
+  /** Records an evaluation. */
+  update(cell: Cell, mark: Json | undefined, due: number): void {
+    this.queue.set(cell, due);
+    if (cell.heldBy === undefined && sameJson(mark, cell.mark)) return;
+    this.held.delete(cell);
+    cell.heldBy = undefined;
+    cell.mark = mark;
+    this.write(cell);
+  }
+
+  /** The cell's row has left, because of the failing row `heldBy` if that is given. */
+  release(cell: Cell, heldBy: string | undefined): void {
+    cell.row = undefined;
+    this.queue.set(cell, Infinity);
+    if (cell.mark !== undefined && heldBy !== undefined) {
+      this.held.add(cell);
+      if (cell.heldBy === heldBy) return;
+      cell.heldBy = heldBy;
+      this.write(cell);
+      return;
+    }
+    this.held.delete(cell);
+    cell.table.cells.delete(cell.rowKey);
+    if (cell.mark !== undefined) this.journal?.write('mark', cell.key, undefined);
+  }
+
+  /** Lets go of what was held for rows that no longer fail. */
+  releaseHeld(failing: ReadonlySet<string>): void {
+    for (const cell of this.held) if (!failing.has(cell.heldBy as string)) this.release(cell, undefined);
+  }
+
+  /** Before the operators are replaced. */
+  unclaim(): void {
+    for (const table of this.tables.values()) {
+      table.call = undefined;
+      for (const cell of table.cells.values()) cell.row = undefined;
+    }
+  }
+
+  /** After the operators were replaced: removes the cells that no row has claimed, unless theirs is failing. */
+  sweep(failing: ReadonlySet<string>): void {
+    for (const [name, table] of this.tables) {
+      for (const cell of table.cells.values()) {
+        if (cell.row) continue;
+        const heldBy = table.call && [cell.heldBy, cell.rowKey].find((key) => key !== undefined && failing.has(key));
+        this.release(cell, heldBy);
+      }
+      if (!table.call) this.tables.delete(name);
+    }
+  }
+
+  /** While there are no operators: stops every timer, and keeps every mark. */
+  suspend(): void {
+    for (const cell of this.cells()) {
+      this.queue.set(cell, Infinity);
+      if (cell.mark === undefined) cell.table.cells.delete(cell.rowKey);
+    }
+  }
+
+  shift(step: ClockStep): void {
+    for (const [name, table] of this.tables) {
+      const fn = timeFunctionOf(name.slice(0, name.lastIndexOf('.')));
+      for (const cell of table.cells.values()) {
+        const mark = cell.mark !== undefined && fn?.shift ? fn.shift(cell.mark, step) : cell.mark;
+        if (sameJson(mark, cell.mark)) continue;
+        cell.mark = mark;
+        this.write(cell);
+      }
+    }
+  }
+
+  private find(key: string): Cell {
+    const [name, rowKey] = splitKey(key);
+    return this.cell(this.table(name), rowKey);
+  }
+
+  private cell(table: Table, rowKey: string): Cell {
+    let cell = table.cells.get(rowKey);
+    if (!cell) {
+      cell = new Cell(table, rowKey);
+      table.cells.set(rowKey, cell);
+    }
+    return cell;
+  }
+
+  private write({ key, mark, heldBy }: Cell): void {
+    this.journal?.write('mark', key, mark === undefined ? undefined : heldBy === undefined ? [mark] : [mark, heldBy]);
+  }
+}

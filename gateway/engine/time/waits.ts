@@ -1,0 +1,25 @@
+import { Node, Relationship, toJson, type Value } from '../../cypher/index.js';
+import type { Wait } from '../durable-engine.js';
+import type { Marks } from './marks.js';
+
+export function waitsOf(queryId: string, marks: Marks): Wait[] {
+  const waits: Wait[] = [];
+  for (const { table, row, mark, due } of marks.cells()) {
+    if (!row || !table.call || due === Infinity) continue;
+    const { fn, text, subjectSlots } = table.call.site;
+    const since = mark === undefined ? undefined : fn.since?.(mark);
+    const subject = subjectOf(subjectSlots.map((slot) => row.values[slot] ?? null));
+    waits.push({ queryId, call: text, subject, ...(since !== undefined && { since }), due });
+  }
+  return waits;
+}
+
+/** Its nodes, or failing those its relationships, or failing those its values. */
+function subjectOf(values: Value[]): string {
+  const kinds = [
+    values.filter((value) => value instanceof Node).map(({ labels, id }) => `${labels.join(':')} ${id}`.trim()),
+    values.filter((value) => value instanceof Relationship).map(({ type, id }) => `${type} ${id}`),
+    values.map(toJson).map((json) => (typeof json === 'string' ? json : JSON.stringify(json))),
+  ];
+  return [...new Set(kinds.find((texts) => texts.length > 0))].join(', ');
+}

@@ -1,0 +1,1 @@
+export { Engine, type QueryDefinition, QueryError } from './engine/index.js';
