@@ -7,6 +7,8 @@ export const LIMITS = {
   expressionDepth: 500,
   /** Clauses and pattern nodes together, each of which the engine makes into an operator. */
   queryParts: 500,
+  /** Of one WITH or RETURN. */
+  columns: 500,
   /** Lists and maps inside one another. */
   valueDepth: 100,
   /** All that a list or map holds, at any depth. */

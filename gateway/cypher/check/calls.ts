@@ -9,6 +9,9 @@ import { type Checker, isConstant, type Place, type Typed } from './place.js';
 import type { Signature } from './signatures.js';
 import { either, listOf, returnType, type Type, UNKNOWN } from './type.js';
 
+/** A trial compiles the calls inside it again, so a very long one is left to fail when it is evaluated. */
+const MAX_TRIAL_CHARACTERS = 1000;
+
 export function checkCall(e: Call, place: Place): Typed {
   const checker: Checker = place.checker;
   const signature = signatureOf(e, checker);
@@ -17,8 +20,9 @@ export function checkCall(e: Call, place: Place): Typed {
     checker.refuse(`DISTINCT belongs in an aggregate, and ${name}() is not one`, e);
   if (role === 'stateful' && place.stateless) checker.refuse(`${name}() cannot be used ${place.stateless}`, e);
 
+  const { last, others } = argumentPlaces(e, signature, place);
   const args = e.args.map((arg, i) =>
-    checkAs(arg, argumentPlace(e, signature, i, place), takes?.[i] ?? ALL_TYPES, `${name}()`),
+    checkAs(arg, i === e.args.length - 1 ? last : others, takes?.[i] ?? ALL_TYPES, `${name}()`),
   );
   const call: Call = { ...e, name, role, args: args.map(({ expression }) => expression) };
   CHECKS[role ?? 'scalar'](call, place);
@@ -51,14 +55,16 @@ function signatureOf(e: Call, checker: Checker): Signature {
   return signature;
 }
 
-function argumentPlace(e: Call, { name, role }: Signature, index: number, place: Place): Place {
-  if (role !== 'aggregate' && role !== 'window')
-    return name === 'coalesce' && index > 0 ? { ...place, guarded: true } : place;
+/** Where the last argument stands, and where the others do. */
+function argumentPlaces(e: Call, { name, role }: Signature, place: Place): { last: Place; others: Place } {
+  if (role !== 'aggregate' && role !== 'window') {
+    return { last: name === 'coalesce' ? { ...place, guarded: true } : place, others: place };
+  }
   const { aggregates } = place;
   if (typeof aggregates === 'string')
     return place.checker.refuse(`the aggregate ${name}() cannot be used ${aggregates}`, e);
-  if (role === 'window' && index === e.args.length - 1) return place;
-  return { ...place, variables: aggregates, aggregates: 'inside another aggregate' };
+  const input = { ...place, variables: aggregates, aggregates: 'inside another aggregate' };
+  return { last: role === 'window' ? place : input, others: input };
 }
 
 function typeOfCall({ name, role, returns }: Signature, args: Type[]): Type {
@@ -81,7 +87,8 @@ const CHECKS: Record<NonNullable<Call['role']> | 'scalar', (call: Call, place: P
     if (float && SCALAR_FUNCTIONS.get(call.name)?.refusesFloatLiterals) {
       checker.refuse(`${call.name}() needs an Integer, not a Float`, float);
     }
-    if (!guarded) checker.evaluate({ ...call, args: call.args.map(withoutRow) });
+    if (!guarded && call.end - call.start <= MAX_TRIAL_CHARACTERS)
+      checker.evaluate({ ...call, args: call.args.map(withoutRow) });
   },
   aggregate(call, { checker }): void {
     const random = descendants(call).find(isRandom);

@@ -32,9 +32,7 @@ export function checkQuery(query: Query, place: Place, kind: 'statement' | 'subq
 
 function checkBranch(clauses: Clause[], outer: Place, imports?: string[]): Clause[] {
   let { variables } = outer;
-  return clauses.map((clause, i) => {
-    if (clauses[i - 1]?.kind === 'return')
-      outer.checker.refuse('RETURN must be the last clause: use WITH to go on', clause);
+  return clauses.map((clause) => {
     const place = { ...outer, variables };
     const checked =
       clause.kind === 'match'

@@ -31,6 +31,9 @@ export class Grouping {
   readonly #inItems: Rules;
   readonly #afterwards: Rules;
   readonly #besideAggregates: Rules;
+  /** In nodes. Printing only what has the size of an item keeps the search from being quadratic. */
+  readonly #sizes = new Map<Expression, number>();
+  readonly #itemSizes: Set<number>;
 
   constructor(
     items: Item[],
@@ -39,6 +42,7 @@ export class Grouping {
     const byText = (some: Item[]): Map<string, string> =>
       new Map(some.map(({ expression, name }) => [print(expression), name]));
     const names = (some: Item[]): Set<string> => new Set(some.map(({ name }) => name));
+    this.#itemSizes = new Set(items.map(({ expression }) => this.#sizeOf(expression)));
     this.#inItems = {
       columns: byText(items.filter(({ expression }) => isSimple(expression))),
       visible: names(items.filter(passesOn)),
@@ -66,10 +70,15 @@ export class Grouping {
     return this.#rewrite(e, hasAggregate(e) ? this.#besideAggregates : this.#afterwards, []);
   }
 
+  #sizeOf(e: Expression): number {
+    const size = this.#sizes.get(e) ?? children(e).reduce((sum, child) => sum + this.#sizeOf(child), 1);
+    this.#sizes.set(e, size);
+    return size;
+  }
+
   #rewrite(e: Expression, rules: Rules, bound: string[]): Expression {
-    const free = [...freeVariables(e)];
-    const column = free.some((name) => bound.includes(name)) ? undefined : rules.columns.get(print(e));
-    if (column !== undefined) {
+    const column = this.#itemSizes.has(this.#sizeOf(e)) ? rules.columns.get(print(e)) : undefined;
+    if (column !== undefined && !bound.some((name) => freeVariables(e).has(name))) {
       if (bound.includes(column))
         this.checker.refuse(`the loop variable ${column} hides the column of that name: rename one`, e);
       return { kind: 'variable', name: column, start: e.start, end: e.end };
@@ -84,7 +93,7 @@ export class Grouping {
     if (e.kind !== 'variable' && !('imports' in e)) {
       return mapChildren(e, (child) => this.#rewrite(child, rules, [...bound, ...loopVariables(e, child)]));
     }
-    const lost = free.find((name) => !bound.includes(name) && !rules.visible.has(name));
+    const lost = [...freeVariables(e)].find((name) => !bound.includes(name) && !rules.visible.has(name));
     if (lost === undefined) return e;
     return this.checker.refuse(
       `the variable ${lost} is gone once rows are grouped: make what you need of it a column of its own`,

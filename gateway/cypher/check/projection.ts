@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.js';
 import type { Expression, Item, Projection } from '../syntax/ast.js';
 import { isHidden } from '../syntax/tree.js';
 import { wholeNumber } from '../values/types.js';
@@ -17,6 +18,7 @@ export function checkProjection(
   const columns = new Map<string, Type>();
   const items = allItems(clause, place, imports).map((item): Item => {
     const { expression, type } = checkExpression(item.expression, { ...place, aggregates: input });
+    if (columns.size === LIMITS.columns) checker.refuse(`there may be at most ${LIMITS.columns} columns`, item);
     if (columns.has(item.name)) checker.refuse(`there are two columns named ${item.name}`, item);
     if (clause.kind === 'with' && !item.aliased && expression.kind !== 'variable') {
       checker.refuse('an expression in WITH needs a name: add AS and one', item);

@@ -6,7 +6,7 @@ import { Duration } from '../temporal/duration.js';
 import { scaleDuration } from '../temporal/duration-parts.js';
 import { Moment } from '../temporal/moment.js';
 import { textOf } from '../values/convert.js';
-import { type Budget, bounded, reserveText } from '../values/size.js';
+import { type Budget, bounded, payForZone, reserveText } from '../values/size.js';
 import {
   checkedInteger,
   describeTypes,
@@ -61,9 +61,13 @@ function operation(
   };
 }
 
-function shift(a: Value, b: Value, sign: 1 | -1): Value | undefined {
+function shift(a: Value, b: Value, sign: 1 | -1, budget: Budget): Value | undefined {
   if (!(b instanceof Duration)) return undefined;
-  return a instanceof Moment ? addToMoment(a, b, sign) : a instanceof Duration ? addDurations(a, b, sign) : undefined;
+  return a instanceof Moment
+    ? addToMoment(payForZone(a, budget), b, sign)
+    : a instanceof Duration
+      ? addDurations(a, b, sign)
+      : undefined;
 }
 
 function concatenate(a: Value, b: Value, budget: Budget): Value | undefined {
@@ -88,13 +92,13 @@ export const ARITHMETIC: Record<ArithmeticOperator, Operation> = {
     '+',
     (a, b) => a + b,
     (a, b) => a + b,
-    (a, b, budget) => shift(a, b, 1) ?? shift(b, a, 1) ?? concatenate(a, b, budget),
+    (a, b, budget) => shift(a, b, 1, budget) ?? shift(b, a, 1, budget) ?? concatenate(a, b, budget),
   ),
   '-': operation(
     '-',
     (a, b) => a - b,
     (a, b) => a - b,
-    (a, b) => shift(a, b, -1),
+    (a, b, budget) => shift(a, b, -1, budget),
   ),
   '*': operation(
     '*',

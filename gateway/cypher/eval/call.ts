@@ -1,12 +1,16 @@
 import { SCALAR_FUNCTIONS } from '../functions/library.js';
-import { bounded } from '../values/size.js';
+import { bounded, payForZone } from '../values/size.js';
 import type { Evaluator } from './scope.js';
+
+/** What a call costs apart from the size of its arguments. */
+const UNITS_PER_ARGUMENT = 8;
 
 export function call(name: string, args: Evaluator[]): Evaluator {
   if (name === 'coalesce') return coalesce(args);
   const scalar = SCALAR_FUNCTIONS.get(name);
   if (!scalar) throw new Error(`${name}() is not a scalar function, and the scope's hook did not take it`);
   const { parameters, takesNull, cheap } = scalar;
+  const units = cheap ? 0 : args.length * UNITS_PER_ARGUMENT;
   const what = `${name}()`;
   return (frame, context) => {
     const values: unknown[] = [];
@@ -16,7 +20,9 @@ export function call(name: string, args: Evaluator[]): Evaluator {
       if (value === null && !takesNull) complete = false;
       if (complete) values.push(parameters[values.length]?.read(cheap ? value : bounded(value, context), what));
     }
-    return complete ? scalar.call(values, context) : null;
+    if (!complete) return null;
+    if (units > 0) context.charge(units);
+    return payForZone(scalar.call(values, context), context);
   };
 }
 

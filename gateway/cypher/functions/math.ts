@@ -48,7 +48,7 @@ function round(x: number, places = 0n, mode?: string): number {
     throw new EvaluationError(`round() takes at most ${MAX_PLACES} places`);
   // openCypher rounds a half towards positive infinity; with decimal places, away from zero.
   const toWhole =
-    mode === undefined ? (places === 0n ? Math.round : halfUp) : ROUNDING[knownKey(mode, MODES, 'rounding')];
+    mode === undefined ? (places === 0n ? Math.round : halfUp) : ROUNDING[knownKey(mode, MODES, 'a rounding mode')];
   const scaled = places === 0n ? x : shifted(x, Number(places));
   if (!(Math.abs(scaled) < 2 ** 53)) return x;
   return (places === 0n ? toWhole(x) : shifted(toWhole(scaled), -Number(places))) + 0;

@@ -7,6 +7,7 @@ import { fromEpochNanos, momentFromMap, narrowed } from '../temporal/moment-map.
 import { parseMoment } from '../temporal/moment-text.js';
 import { truncate } from '../temporal/truncate.js';
 import { inZone, parseZone } from '../temporal/zones.js';
+import { payForZone } from '../values/size.js';
 import { MOMENTS } from '../values/types.js';
 import { isMap, type ValueMap } from '../values/value.js';
 import { define, INTEGER, MAP, MOMENT, oneOf, optional, type ScalarFunction, STRING } from './define.js';
@@ -49,6 +50,12 @@ function momentFunctions(kind: MomentKind): ScalarFunction[] {
   ];
 }
 
+function difference(suffix: string, only?: 'months' | 'days' | 'seconds'): ScalarFunction {
+  return define(`duration.${suffix}`, [MOMENT, MOMENT], 'Duration', ([from, to], budget) =>
+    between(payForZone(from, budget), payForZone(to, budget), only),
+  );
+}
+
 export const TEMPORAL: ScalarFunction[] = [
   ...MOMENTS.flatMap(momentFunctions),
   define('timestamp', [], 'Integer', (_, context) => BigInt(context.now), { clock: 'now' }),
@@ -59,8 +66,8 @@ export const TEMPORAL: ScalarFunction[] = [
   define('duration', [oneOf<string | ValueMap | Duration>('String', 'Map', 'Duration')], 'Duration', ([source]) =>
     typeof source === 'string' ? parseDuration(source) : isMap(source) ? durationFromMap(source) : source,
   ),
-  define('duration.between', [MOMENT, MOMENT], 'Duration', ([from, to]) => between(from, to)),
-  define('duration.inMonths', [MOMENT, MOMENT], 'Duration', ([from, to]) => between(from, to, 'months')),
-  define('duration.inDays', [MOMENT, MOMENT], 'Duration', ([from, to]) => between(from, to, 'days')),
-  define('duration.inSeconds', [MOMENT, MOMENT], 'Duration', ([from, to]) => between(from, to, 'seconds')),
+  difference('between'),
+  difference('inMonths', 'months'),
+  difference('inDays', 'days'),
+  difference('inSeconds', 'seconds'),
 ];

@@ -28,7 +28,6 @@ const KNOWN_MISTAKES: [RegExp, (found: string) => string][] = [
   [/^`[^`]*$/, () => 'this name has no closing `'],
 ];
 
-const CLAUSES = ['MATCH', 'OPTIONAL', 'UNWIND', 'WITH', 'RETURN', 'UNION'];
 const WORD_OPERATORS = ['AND', 'OR', 'XOR', 'IN', 'IS', 'CONTAINS', 'STARTS', 'ENDS'];
 
 function named(character: string): string {
@@ -48,12 +47,27 @@ function wanted(expected: readonly string[]): string {
   if (expected.includes('RETURN')) {
     return expected.includes('}') ? 'a clause or "}"' : 'a clause such as MATCH, WITH or RETURN';
   }
+  // Where a list may go on or end, its other continuations would only distract.
+  const noise = ['space', 'an operator', '$', 'UNION', ';', ...(expected.includes(',') ? ['WHERE', '|'] : [])];
   const choices = expected
-    .filter((choice) => !['space', 'an operator', '$', ...CLAUSES.slice(1)].includes(choice))
+    .filter((choice) => !noise.includes(choice))
     .map((choice) => (/^\w/.test(choice) ? choice : `"${choice}"`));
-  return choices.length > 1
-    ? `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`
-    : (choices[0] ?? 'the end of the query');
+  if (expected.includes(';') || choices.length === 0) choices.push('the end of the query');
+  return choices.length > 1 ? `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}` : choices.join();
+}
+
+/** For a word that is Cypher, but not at this place. */
+function misplaced(rest: string, expected: readonly string[]): string | undefined {
+  const betweenClauses = expected.includes('UNION');
+  if (betweenClauses && /^where\b/i.test(rest)) return 'a WHERE belongs to a MATCH or a WITH, and each has only one';
+  if (betweenClauses && /^skip\b/i.test(rest)) return 'SKIP belongs to a WITH or a RETURN, before its LIMIT';
+  if (betweenClauses && /^(match|optional|unwind|with|return)\b/i.test(rest))
+    return 'RETURN must be the last clause: use WITH to go on';
+  if (/^(starts|ends)\b/i.test(rest) && expected.includes('an operator')) return 'STARTS and ENDS are followed by WITH';
+  if (/^not\b/i.test(rest) && expected.includes('an expression'))
+    return 'after this operator, NOT needs brackets: (NOT x)';
+  const afterLabel = expected.includes('|') && expected.includes('{');
+  return afterLabel && /^-\p{L}/u.test(rest) ? 'a name with a hyphen goes in backticks, as in `Walk-in`' : undefined;
 }
 
 export function explain(rest: string, expected: readonly string[]): string {
@@ -61,11 +75,9 @@ export function explain(rest: string, expected: readonly string[]): string {
     const [mistake] = pattern.exec(rest) ?? [];
     if (mistake) return cause(mistake);
   }
-  if (/^where\b/i.test(rest) && expected.includes('RETURN'))
-    return 'a WHERE belongs to a MATCH or a WITH, and each has only one';
   const keywords = expected.filter((choice) => /^[A-Z]+$/.test(choice));
   if (expected.includes('an operator')) keywords.push(...WORD_OPERATORS);
   const [word = ''] = /^[a-z]{3,}/i.exec(rest) ?? [];
   const hint = word && !expected.includes('an expression') ? suggestion(word, keywords) : '';
-  return `expected ${wanted([...new Set(expected)])}, but found ${found(rest)}${hint}`;
+  return misplaced(rest, expected) ?? `expected ${wanted([...new Set(expected)])}, but found ${found(rest)}${hint}`;
 }

@@ -49,7 +49,9 @@ Query = first:Branch rest:(_ @Union _ @Branch)* {
   return at({ branches: [first, ...rest.map(([, branch]) => branch)], all: rest[0]?.[0].all ?? false });
 }
 Union = UNION all:(_ ALL)? { return at({ all: all !== null }); }
-Branch = (Match / Unwind / With / Return)|1.., _|
+Branch = clauses:(Match / Unwind / With)|.., _| last:(_ @Return)? &{ return last || clauses.length > 0; } {
+  return last ? [...clauses, last] : clauses;
+}
 
 // Clauses
 

@@ -85,7 +85,7 @@ const OF_MOMENT: Record<MomentKind, Readers<Moment>> = {
 };
 
 function readerOf<T>(readers: Readers<T>, name: string, type: TypeName): Readers<T>[string] {
-  const key = Object.hasOwn(readers, name) ? name : knownKey(name, Object.keys(readers), `a ${type}`);
+  const key = Object.hasOwn(readers, name) ? name : knownKey(name, Object.keys(readers), `a field of a ${type}`);
   return readers[key] as Readers<T>[string];
 }
 

@@ -46,14 +46,17 @@ export class Moment {
     return BigInt(this.epochDay) * BigInt(NANOS_PER_DAY) + BigInt(sinceMidnight);
   }
 
+  /** Has the sign of the time from `other` to this. */
+  since(other: Moment): number {
+    const offsetNanos = (this.offsetSeconds - other.offsetSeconds) * NANOS_PER_SECOND;
+    // The sum is inexact only when the days are so far apart that they alone settle its sign.
+    return (this.epochDay - other.epochDay) * NANOS_PER_DAY + (this.nanoOfDay - other.nanoOfDay - offsetNanos);
+  }
+
   /** Orders by instant; the same instant from west to east, then by zone name. Zero only for equal values. */
   compare(other: Moment): number {
-    const offsetSeconds = this.offsetSeconds - other.offsetSeconds;
-    // The sum is inexact only when the days are so far apart that they alone settle its sign.
-    const nanos =
-      (this.epochDay - other.epochDay) * NANOS_PER_DAY +
-      (this.nanoOfDay - other.nanoOfDay - offsetSeconds * NANOS_PER_SECOND);
-    return nanos || offsetSeconds || (this.zone === other.zone ? 0 : (this.zone ?? '') < (other.zone ?? '') ? -1 : 1);
+    const byName = this.zone === other.zone ? 0 : (this.zone ?? '') < (other.zone ?? '') ? -1 : 1;
+    return this.since(other) || this.offsetSeconds - other.offsetSeconds || byName;
   }
 
   /** ISO 8601, without the seconds when they are zero. */

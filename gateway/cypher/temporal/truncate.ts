@@ -52,7 +52,7 @@ export function truncate(
   now: () => number,
 ): Moment | null {
   const units = [...(hasDate(kind) ? DATE_UNITS.keys() : []), ...(hasTime(kind) ? UNIT_NANOS.keys() : ['day'])];
-  const unit = knownKey(unitName, units, `truncating to a ${kind}`);
+  const unit = knownKey(unitName, units, `a unit of a ${kind}`);
   const unitNanos = UNIT_NANOS.get(unit) ?? NANOS_PER_DAY;
   const given = readKeys(overrides, [...fieldNames(kind), ...(hasZone(kind) ? ['timezone'] : [])], `a ${kind}`);
   if (given === null) return null;

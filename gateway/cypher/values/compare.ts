@@ -68,7 +68,9 @@ export function compare(a: Value, b: Value): number | null {
   if (isNumber(a)) return isNumber(b) ? (a < b ? -1 : a > b ? 1 : a <= b ? 0 : Number.NaN) : null;
   if (typeof a === 'string') return typeof b === 'string' ? orderText(a, b) : null;
   if (typeof a === 'boolean') return typeof b === 'boolean' ? Number(a) - Number(b) : null;
-  if (a instanceof Moment) return b instanceof Moment && a.kind === b.kind ? a.compare(b) : null;
+  // openCypher would break a tie by zone. Then `due <= datetime()` would be false east of Greenwich at the very
+  // instant when a timer set for `due` asks, and the alarm would be missed.
+  if (a instanceof Moment) return b instanceof Moment && a.kind === b.kind ? a.since(b) : null;
   return isList(a) && isList(b) ? lexically(a, b, compare) : null;
 }
 
@@ -97,6 +99,7 @@ export function order(a: Value, b: Value): number {
   if (isMap(a) && isMap(b)) return a.size - b.size || order(sortedEntries(a), sortedEntries(b));
   if (a instanceof Element && b instanceof Element) return orderText(a.id, b.id) || orderText(a.key, b.key);
   if (a instanceof Path && b instanceof Path) return order(a.elements, b.elements);
+  if (a instanceof Moment && b instanceof Moment) return a.compare(b);
   if (a instanceof Duration && b instanceof Duration) return a.compare(b);
   return compare(a, b) ?? 0;
 }

@@ -2,6 +2,7 @@
 // a list, a map or a string therefore measures it as if nothing were shared, and pays for that.
 import { EvaluationError } from '../errors.js';
 import { CHARACTERS_PER_ITEM, LIMITS } from '../limits.js';
+import { Moment } from '../temporal/moment.js';
 import { isList, isMap, type Value } from './value.js';
 
 export interface Budget {
@@ -9,20 +10,34 @@ export interface Budget {
   charge(units: number): void;
 }
 
-/** How many items it holds at any depth, with text counted by its length. Throws past the limits. */
-function weigh(value: Value, depth = 0): number {
-  if (typeof value === 'string') return Math.floor(value.length / CHARACTERS_PER_ITEM);
+/** Pays for a value's items at any depth, with text counted by its length, and gives their number. */
+function weigh(value: Value, budget: Budget, depth: number): number {
+  if (typeof value === 'string') return payForText(value.length, budget);
   if (typeof value !== 'object' || !(isList(value) || isMap(value))) return 0;
   if (depth >= LIMITS.valueDepth) throw new EvaluationError(`a value is nested more than ${LIMITS.valueDepth} deep`);
-  let items = 0;
-  for (const item of value.values()) items = withinItems(items + 1 + weigh(item, depth + 1));
+  let items = isList(value) ? value.length : value.size;
+  budget.charge(items);
+  for (const item of value.values()) items = withinItems(items + weigh(item, budget, depth + 1));
+  return items;
+}
+
+function payForText(characters: number, budget: Budget): number {
+  const items = Math.floor(characters / CHARACTERS_PER_ITEM);
+  if (items > 0) budget.charge(items);
   return items;
 }
 
 /** Gives back a value that was just built or is about to be gone through, once it is paid for and within the limits. */
 export function bounded<T extends Value>(value: T, budget: Budget): T {
-  const items = weigh(value);
-  if (items > 0) budget.charge(items);
+  weigh(value, budget, 0);
+  return value;
+}
+
+/** Looking up a named zone's rules takes as long as about this many items. */
+const ZONE_UNITS = 500;
+
+export function payForZone<T extends Value>(value: T, budget: Budget): T {
+  if (value instanceof Moment && value.zone !== undefined) budget.charge(ZONE_UNITS);
   return value;
 }
 
@@ -36,5 +51,5 @@ export function reserveText(characters: number, budget: Budget): void {
   if (characters > LIMITS.stringCharacters) {
     throw new EvaluationError(`a string may hold at most ${LIMITS.stringCharacters} characters`);
   }
-  if (characters >= CHARACTERS_PER_ITEM) budget.charge(Math.floor(characters / CHARACTERS_PER_ITEM));
+  payForText(characters, budget);
 }
