@@ -16,6 +16,9 @@ function operand(e: Expression): string {
   return compound ? `(${print(e)})` : print(e);
 }
 
+/** Before `.`, `[` or `:`, which bind more tightly than a number's sign. */
+const subject = (e: Expression): string => (e.kind === 'literal' ? `(${print(e)})` : operand(e));
+
 export function print(e: Expression): string {
   switch (e.kind) {
     case 'literal':
@@ -31,15 +34,15 @@ export function print(e: Expression): string {
     case 'map':
       return `{${entries(e.entries).join(', ')}}`;
     case 'mapProjection':
-      return `${operand(e.subject)} {${[...(e.all ? ['.*'] : []), ...entries(e.entries)].join(', ')}}`;
+      return `${subject(e.subject)} {${[...(e.all ? ['.*'] : []), ...entries(e.entries)].join(', ')}}`;
     case 'property':
-      return `${operand(e.subject)}.${named(e.key)}`;
+      return `${subject(e.subject)}.${named(e.key)}`;
     case 'index':
-      return `${operand(e.subject)}[${print(e.index)}]`;
+      return `${subject(e.subject)}[${print(e.index)}]`;
     case 'slice':
-      return `${operand(e.subject)}[${optional('', e.from)}..${optional('', e.to)}]`;
+      return `${subject(e.subject)}[${optional('', e.from)}..${optional('', e.to)}]`;
     case 'hasLabels':
-      return operand(e.subject) + labels(e.labels);
+      return subject(e.subject) + labels(e.labels);
     case 'unary':
       if (e.operator.startsWith('IS')) return `${operand(e.operand)} ${e.operator}`;
       return `${e.operator === 'NOT' ? 'NOT ' : e.operator}${operand(e.operand)}`;
