@@ -1,6 +1,6 @@
 // One raw value to one property value, in this order: invalid, values, the type, negativeFrom, scale, offset,
 // convert, then min and max. Whatever does not pass is a Fault, never a guess: no text is ever read as 0.
-import type { Input } from '../sdk/index.js';
+import type { Input, Site } from '../sdk/index.js';
 import { Fault, quote } from './fault.js';
 import { instantOfEpoch, instantOfText } from './instant.js';
 import { apply, CONVERSIONS, chain, IDENTITY, type Linear, plus, times } from './linear.js';
@@ -42,15 +42,15 @@ export function numberOf(raw: unknown): number | undefined {
 
 export class Field {
   readonly #settings: FieldSettings;
-  readonly #timezone: string;
+  readonly #site: Pick<Site, 'timezone'>;
   readonly #invalid: Set<unknown>;
   readonly #values: Map<string, Input> | undefined;
   readonly #linear: Linear;
 
-  constructor(settings: FieldSettings, timezone: string) {
+  constructor(settings: FieldSettings, site: Pick<Site, 'timezone'>) {
     const { invalid = [], values, scale = 1, offset = 0, convert } = settings;
     this.#settings = settings;
-    this.#timezone = timezone;
+    this.#site = site;
     this.#invalid = new Set(invalid.map((value) => numberOf(value) ?? value));
     this.#values = values && new Map(Object.entries(values));
     this.#linear = chain(times(scale), plus(offset), convert ? CONVERSIONS[convert] : IDENTITY);
@@ -90,7 +90,7 @@ export class Field {
       }
       case 'datetime': {
         const count = numberOf(raw);
-        const instant = count === undefined ? instantOfText(String(raw), this.#timezone) : instantOfEpoch(count);
+        const instant = count === undefined ? instantOfText(String(raw), this.#site.timezone) : instantOfEpoch(count);
         return instant ?? new Fault(`${quote(raw)} is not an ISO 8601 date and time, or a time since 1970`);
       }
     }

@@ -6,7 +6,14 @@ export { checkMapping, productionOf } from './check.js';
 export { Fault } from './fault.js';
 export { Feed, type FeedOptions } from './feed.js';
 export { Decoded } from './field.js';
-export { type Captures, elementIdOf, type MappingOptions, NodeMapping, type Reading } from './node-mapping.js';
+export {
+  type Captures,
+  elementIdOf,
+  type MappingOptions,
+  mappingOptions,
+  NodeMapping,
+  type Reading,
+} from './node-mapping.js';
 export { MAX_PAYLOAD_BYTES, type Payload, parsePayload } from './payload.js';
 export { PayloadMapping } from './payload-mapping.js';
 export {

@@ -1,4 +1,4 @@
-import type { Input } from '../sdk/index.js';
+import type { Input, Site } from '../sdk/index.js';
 import { Fault } from './fault.js';
 import { Field } from './field.js';
 import { MAX_ID_LENGTH, type NodeSettings } from './settings.js';
@@ -25,6 +25,16 @@ export interface MappingOptions {
   into?: string;
 }
 
+/** Leaves the site's time zone unread until a datetime needs it, since finding it loads megabytes of ICU data. */
+export function mappingOptions(site: Pick<Site, 'timezone'>, into: string | undefined): MappingOptions {
+  return {
+    into,
+    get timezone() {
+      return site.timezone;
+    },
+  };
+}
+
 export function elementIdOf(label: string, id: string): string {
   return `${label}:${id}`;
 }
@@ -47,18 +57,18 @@ export class NodeMapping {
   /** Literal text and placeholders' names by turns. */
   readonly #idPieces: readonly string[];
 
-  constructor(settings: NodeSettings, { timezone, into }: MappingOptions) {
+  constructor(settings: NodeSettings, options: MappingOptions) {
     const { id = '{id}', fields } = settings;
     const idNames = ['id', ...placeholdersOf(id)];
     const entries = Object.entries(fields);
     this.label = settings.label;
-    this.into = settings.into ?? into;
+    this.into = settings.into ?? options.into;
     this.constants = settings.properties ?? {};
     this.flags = entries.flatMap(([field, { faultWhen }]) => (faultWhen ? [{ field, flag: faultWhen }] : []));
     this.measured = Object.keys(fields).filter((name) => !idNames.includes(name));
     this.#fields = entries.map(([name, field]) => ({
       name,
-      field: new Field(idNames.includes(name) ? { ...field, type: 'string' } : field, timezone),
+      field: new Field(idNames.includes(name) ? { ...field, type: 'string' } : field, options),
     }));
     this.#idPieces = id.split(PLACEHOLDER);
   }

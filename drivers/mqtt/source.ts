@@ -1,4 +1,12 @@
-import { type Fault, Feed, type Payload, PayloadMapping, parsePayload, type Reading } from '../mapping/index.js';
+import {
+  type Fault,
+  Feed,
+  mappingOptions,
+  type Payload,
+  PayloadMapping,
+  parsePayload,
+  type Reading,
+} from '../mapping/index.js';
 import { showAll } from '../net/address.js';
 import { Failover } from '../net/failover.js';
 import { type BrokerMessage, type Site, SourceBase } from '../sdk/index.js';
@@ -22,12 +30,12 @@ export class MqttSource extends SourceBase {
   readonly #routes: { pattern: TopicPattern; mapping: PayloadMapping }[];
   #run = new AbortController();
 
-  constructor(params: { id: string; autoStart?: boolean }, settings: SourceSettings, { timezone }: Site) {
+  constructor(params: { id: string; autoStart?: boolean }, settings: SourceSettings, site: Site) {
     super(params);
     this.#settings = settings;
     this.#routes = settings.topics.map((mapping) => ({
       pattern: new TopicPattern(mapping.topic),
-      mapping: new PayloadMapping(mapping, { timezone, into: settings.into }),
+      mapping: new PayloadMapping(mapping, mappingOptions(site, settings.into)),
     }));
   }
 

@@ -15,7 +15,7 @@ export const DEFAULT_TOPIC: TopicTemplate = {
 };
 
 /** Only the template's own text can add a level, so what is checked here holds for every event. */
-export function topicTemplate({ timezone }: Site): z.ZodType<TopicTemplate, string> {
+export function topicTemplate(site: Site): z.ZodType<TopicTemplate, string> {
   return z.string().transform((text, context) => {
     const shape = literalText(text, 'x');
     if (!isValidTopic(shape) || /\p{Cc}/u.test(shape)) {
@@ -23,7 +23,7 @@ export function topicTemplate({ timezone }: Site): z.ZodType<TopicTemplate, stri
     } else if (/^(\$SYS|stillwatch\/[^/]*\/state\/)/.test(shape)) {
       context.addIssue('topics under $SYS/ and stillwatch/GATEWAY/state/ are reserved');
     }
-    const render = compileTemplate(text, encodeLevel, timezone, context);
+    const render = compileTemplate(text, encodeLevel, site, context);
     return { text, render: (event) => render(event) || '_' };
   });
 }

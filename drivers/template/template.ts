@@ -40,7 +40,7 @@ export function literalText(template: string, inPlaceOfEach = ''): string {
   return template.replace(/\{\{(?!\{).*?\}\}|\{\{\{.*?\}\}\}/gs, inPlaceOfEach);
 }
 
-function compile(template: string, escapeText: Escape, timezone: string): Render {
+function compile(template: string, escapeText: Escape, site: Site): Render {
   if (!template.includes('{{')) return () => template;
   // Not an import, since a schema cannot wait. The package's main file would also hook `require`.
   const library: typeof Handlebars = createRequire(import.meta.url)('handlebars/dist/cjs/handlebars.js');
@@ -52,21 +52,16 @@ function compile(template: string, escapeText: Escape, timezone: string): Render
       value instanceof JsonText ? escapeText(value.text, true) : escapeText(textOf(value), false),
     json: (value: unknown) => new JsonText(value),
     eq: (one: unknown, other: unknown) => one === other,
-    localTime: (value: unknown) => localTime(value, timezone),
+    localTime: (value: unknown) => localTime(value, site.timezone),
   };
   // Saying false, though it is the default, keeps Handlebars from logging about a column named `constructor`.
   return (event) => render(event, { helpers, allowProtoPropertiesByDefault: false, allowProtoMethodsByDefault: false });
 }
 
 /** For a schema's `transform`: a template that cannot be used becomes an issue. */
-export function compileTemplate(
-  template: string,
-  escapeText: Escape,
-  timezone: string,
-  context: z.RefinementCtx,
-): Render {
+export function compileTemplate(template: string, escapeText: Escape, site: Site, context: z.RefinementCtx): Render {
   try {
-    return compile(template, escapeText, timezone);
+    return compile(template, escapeText, site);
   } catch (error) {
     // Handlebars quotes the template over several lines, and it may hold a secret.
     const [cause = ''] = messageOf(error).split(/[:.]?\n/);
@@ -77,11 +72,11 @@ export function compileTemplate(
 }
 
 /** A message's text. In one that starts as a JSON object does, values are escaped to stand between quotes. */
-export function bodyTemplate({ timezone }: Site): z.ZodType<Body, string> {
+export function bodyTemplate(site: Site): z.ZodType<Body, string> {
   return z.string().transform((template, context) => {
     const isJson = /^\s*(?:\[\s*)?\{\s*"/.test(literalText(template));
     const escapeText: Escape = (text, isEscaped) => (isJson && !isEscaped ? JSON.stringify(text).slice(1, -1) : text);
-    const render = compileTemplate(template, escapeText, timezone, context);
+    const render = compileTemplate(template, escapeText, site, context);
     return { isJson: isJson || /^\s*\{\{\s*json [^}]*\}\}\s*$/.test(template), render };
   });
 }

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Fault } from '../../../drivers/mapping/fault.js';
 import { Decoded, Fahrenheit, Field } from '../../../drivers/mapping/field.js';
 
-const read = (settings, raw) => new Field({ type: 'number', ...settings }, 'Europe/London').read(raw);
+const read = (settings, raw) => new Field({ type: 'number', ...settings }, { timezone: 'Europe/London' }).read(raw);
 
 describe('a field', () => {
   it.each([
