@@ -16,14 +16,13 @@ export {
   mapChildren,
   patternVariables,
 } from './syntax/tree.js';
-export { addDurations } from './temporal/arithmetic.js';
 export { Duration } from './temporal/duration.js';
 export { scaleDuration } from './temporal/duration-parts.js';
 export { durationMs, instantMs } from './temporal/milliseconds.js';
 export { Moment } from './temporal/moment.js';
 export { decode, type Encoded, encode } from './values/codec.js';
 export { compare, equals, keyOf, order, same } from './values/compare.js';
-export { fromInput, textOf, toInput, toJson } from './values/convert.js';
+export { fromInput, toInput, toJson } from './values/convert.js';
 export { bounded } from './values/size.js';
 export { checkedInteger, type TypeName, truth, typeName, wrongType } from './values/types.js';
 export * from './values/value.js';

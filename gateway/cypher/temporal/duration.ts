@@ -2,7 +2,7 @@ import { EvaluationError } from '../errors.js';
 import { MS_PER_DAY } from './calendar.js';
 
 /** The Gregorian average, 30.436875 days. */
-export const SECONDS_PER_MONTH = 2_629_746;
+const SECONDS_PER_MONTH = 2_629_746;
 export const SECOND = 1_000_000_000n;
 export const MINUTE = 60n * SECOND;
 export const HOUR = 60n * MINUTE;
