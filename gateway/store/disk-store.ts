@@ -1,0 +1,140 @@
+// `level` costs far more per record than per byte, and the same few facts change in every commit. So a commit
+// puts all its facts into one numbered journal record, and now and then a commit folds the journal: it writes
+// each fact's latest value under its own key, and deletes the older commits. Timers and outbox chunks are
+// written once and deleted once, so they go straight under their own keys, in the same atomic batch.
+import type { DeliveredResult } from '../../drivers/sdk/index.js';
+import { checksumOf, seal, unseal } from './checksum.js';
+import type { Contents } from './contents.js';
+import type { Disk, Write } from './disk.js';
+import type { FactTable } from './fact-table.js';
+import {
+  type ChunkRange,
+  type CommitRecord,
+  chunkKey,
+  commitKey,
+  decodeChunk,
+  encodeChunk,
+  FORMAT,
+  factKey,
+  journalEntry,
+  timerKey,
+} from './layout.js';
+import type { Batch, Store } from './store.js';
+
+/** The journal is folded past any of these. They bound its memory, and the pause that a fold takes. */
+const FOLD_AFTER = { commits: 250, facts: 5000, characters: 4_000_000 };
+
+type Position = Pick<CommitRecord, 'number' | 'base' | 'digest'>;
+
+export class DiskStore implements Store {
+  readonly #disk: Disk;
+  readonly #onClose: () => void;
+  readonly #unfolded: FactTable;
+  /** Records that are still to be written, by key; undefined deletes. They outlive a failed commit. */
+  readonly #unwritten = new Map<string, string | undefined>();
+  #position: Position;
+  #journalCharacters = 0;
+  #poisoned: boolean;
+  #mustFold = false;
+
+  /** `isOpen` is false for a disk that could be read only through a copy. */
+  constructor(disk: Disk, { last, unfolded }: Contents, { isOpen = true, onClose = (): void => {} } = {}) {
+    this.#disk = disk;
+    this.#onClose = onClose;
+    this.#unfolded = unfolded;
+    this.#position = { number: last?.number ?? 0, base: last?.base ?? 1, digest: last?.digest ?? 0 };
+    this.#poisoned = !isOpen;
+  }
+
+  get commits(): number {
+    return this.#position.number;
+  }
+
+  /** After a failed write LevelDB accepts more, and loses them all at the next open. Only a new handle is safe. */
+  async recover(): Promise<void> {
+    if (!this.#poisoned) return;
+    await this.#disk.open();
+    // A write that reported failure may have landed all the same.
+    const key = commitKey(this.#position.number + 1);
+    const [sealed] = await this.#disk.getMany([key]);
+    const landed = sealed && unseal(key, sealed);
+    if (landed) this.#position = JSON.parse(landed);
+    this.#poisoned = false;
+  }
+
+  async commit(batch: Batch): Promise<void> {
+    for (const { kind, key, value } of batch.facts) this.#unfolded.set(kind, key, value);
+    for (const timer of batch.dequeued) this.#unwritten.set(timerKey(timer), undefined);
+    for (const timer of batch.queued) this.#unwritten.set(timerKey(timer), JSON.stringify(timer.due));
+    for (const range of batch.droppedChunks) this.#unwritten.set(chunkKey(range), undefined);
+    for (const chunk of batch.chunks) this.#unwritten.set(chunkKey(chunk), encodeChunk(chunk.results));
+    try {
+      await this.recover();
+      await this.#write(batch);
+    } catch (error) {
+      // The facts of this batch are in no journal record, but a fold writes them.
+      this.#mustFold = true;
+      this.#poisoned = true;
+      throw error;
+    }
+  }
+
+  async readChunks(ranges: ChunkRange[]): Promise<DeliveredResult[]> {
+    const values = await this.#disk.getMany(ranges.map(chunkKey));
+    return ranges.flatMap((range, index) => {
+      const sealed = values[index];
+      const text = sealed && unseal(chunkKey(range), sealed);
+      return text ? decodeChunk(range, text) : [];
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#disk.close().finally(this.#onClose);
+  }
+
+  async #write({ now, facts }: Batch): Promise<void> {
+    const number = this.#position.number + 1;
+    const folds = this.#isFoldDue();
+    const writes: Write[] = [];
+    if (folds) {
+      for (const { kind, key, value } of this.#unfolded) this.#unwritten.set(factKey(kind, key), JSON.stringify(value));
+      for (let old = this.#position.base; old < number; old++) writes.push({ type: 'del', key: commitKey(old) });
+    }
+    const position = { number, base: folds ? number : this.#position.base, digest: await this.#addUnwritten(writes) };
+    const record: CommitRecord = { format: FORMAT, ...position, now, facts: folds ? [] : facts.map(journalEntry) };
+    const text = JSON.stringify(record);
+    writes.push({ type: 'put', key: commitKey(number), value: seal(commitKey(number), text) });
+
+    await this.#disk.write(writes);
+
+    this.#position = position;
+    this.#unwritten.clear();
+    this.#mustFold = false;
+    this.#journalCharacters = folds ? 0 : this.#journalCharacters + text.length;
+    if (folds) this.#unfolded.clear();
+  }
+
+  #isFoldDue(): boolean {
+    return (
+      this.#mustFold ||
+      this.#position.number - this.#position.base >= FOLD_AFTER.commits ||
+      this.#unfolded.size > FOLD_AFTER.facts ||
+      this.#journalCharacters > FOLD_AFTER.characters
+    );
+  }
+
+  /** Appends the unwritten records to `writes`, and returns the digest that the store will then have. */
+  async #addUnwritten(writes: Write[]): Promise<number> {
+    let { digest } = this.#position;
+    if (this.#unwritten.size === 0) return digest;
+    for (const replaced of await this.#disk.getMany([...this.#unwritten.keys()])) {
+      digest = (digest - checksumOf(replaced)) >>> 0;
+    }
+    for (const [key, text] of this.#unwritten) {
+      const value = text === undefined ? undefined : seal(key, text);
+      digest = (digest + checksumOf(value)) >>> 0;
+      writes.push(value === undefined ? { type: 'del', key } : { type: 'put', key, value });
+    }
+    return digest;
+  }
+}

@@ -1,0 +1,102 @@
+// The keys and values of format 1. docs/storage.md describes them.
+import type { DeliveredResult, ResultDiff, Row } from '../../drivers/sdk/index.js';
+import type { FactKind, Json, TimerFact } from '../engine/facts.js';
+
+export const FORMAT = 1;
+
+/** The engine's kinds of fact, and the runtime's own. */
+export type StoredKind = FactKind | 'source' | 'sequence' | 'cursor' | 'run';
+
+export interface StoredFact {
+  kind: StoredKind;
+  key: string;
+  /** Undefined: the fact is gone. */
+  value: Json | undefined;
+}
+
+/** Without a value, a removal. */
+export type JournalEntry = [kind: StoredKind, key: string, value?: Json];
+
+export function journalEntry({ kind, key, value }: StoredFact): JournalEntry {
+  return value === undefined ? [kind, key] : [kind, key, value];
+}
+
+export interface CommitRecord {
+  format: number;
+  number: number;
+  /** The oldest commit whose facts are not yet under their own keys. */
+  base: number;
+  /** The clock checkpoint, in epoch ms. */
+  now: number;
+  /** The sum of the checksums of all records but the commits, modulo 2^32. */
+  digest: number;
+  facts: JournalEntry[];
+}
+
+/** A run of one query's results, without holes, stored as one record. */
+export interface ChunkRange {
+  queryId: string;
+  first: number;
+  last: number;
+}
+
+export const PREFIX = { commit: 'commit/', fact: 'fact/', outbox: 'outbox/', timer: 'timer/' } as const;
+
+/** Text order is number order. */
+function ordered(count: number): string {
+  return String(Math.min(Math.max(count, 0), Number.MAX_SAFE_INTEGER)).padStart(16, '0');
+}
+
+// Names go into keys as JSON, which has no unpaired surrogate for UTF-8 to mangle.
+
+export function commitKey(number: number): string {
+  return PREFIX.commit + ordered(number);
+}
+
+export function factKey(kind: StoredKind, key: string): string {
+  return PREFIX.fact + JSON.stringify([kind, key]);
+}
+
+export function parseFactKey(key: string): [kind: StoredKind, key: string] {
+  return JSON.parse(key.slice(PREFIX.fact.length));
+}
+
+/** Due time first, so that LevelDB's order is the priority order. */
+export function timerKey({ due, key }: TimerFact): string {
+  return `${PREFIX.timer}${ordered(due)}/${JSON.stringify(key)}`;
+}
+
+export function parseTimer(key: string, due: number): TimerFact {
+  return { due, key: JSON.parse(key.slice(key.indexOf('/', PREFIX.timer.length) + 1)) };
+}
+
+export function chunkKey({ queryId, first, last }: ChunkRange): string {
+  return PREFIX.outbox + JSON.stringify([queryId, ordered(first), last]);
+}
+
+export function parseChunkKey(key: string): ChunkRange {
+  const [queryId, first, last]: [string, string, number] = JSON.parse(key.slice(PREFIX.outbox.length));
+  return { queryId, first: Number(first), last };
+}
+
+/** An UPDATE's `after` is its `data`, so it is stored once. */
+type StoredDiff = Exclude<ResultDiff, { type: 'UPDATE' }> | { type: 'UPDATE'; rowId: string; data: Row; before: Row };
+type StoredResult = [origin: string, timestamp: string, diffs: StoredDiff[]];
+
+export function encodeChunk(results: DeliveredResult[]): string {
+  const withoutAfter = (diff: ResultDiff): object => (diff.type === 'UPDATE' ? { ...diff, after: undefined } : diff);
+  return JSON.stringify(
+    results.map(({ origin, timestamp, results }) => [origin, timestamp, results.map(withoutAfter)]),
+  );
+}
+
+export function decodeChunk({ queryId, first }: ChunkRange, json: string): DeliveredResult[] {
+  const stored: StoredResult[] = JSON.parse(json);
+  return stored.map(([origin, timestamp, diffs], index) => ({
+    queryId,
+    sequence: first + index,
+    timestamp,
+    results: diffs.map((diff) => (diff.type === 'UPDATE' ? { ...diff, after: diff.data } : diff)),
+    origin,
+  }));
+}

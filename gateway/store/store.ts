@@ -1,0 +1,33 @@
+import type { DeliveredResult } from '../../drivers/sdk/index.js';
+import type { TimerFact } from '../engine/facts.js';
+import type { ChunkRange, StoredFact } from './layout.js';
+
+export interface Chunk extends ChunkRange {
+  results: DeliveredResult[];
+}
+
+/** All that one commit changes. */
+export interface Batch {
+  /** The clock checkpoint, in epoch ms. */
+  now: number;
+  facts: StoredFact[];
+  queued: TimerFact[];
+  dequeued: TimerFact[];
+  chunks: Chunk[];
+  droppedChunks: ChunkRange[];
+}
+
+export interface Store {
+  /** How many commits it has had in its life. */
+  readonly commits: number;
+  /** Resolves when a commit is worth trying: at once, unless the last one failed. */
+  recover(): Promise<void>;
+  /**
+   * Writes the batch atomically and syncs it. The caller has one commit in flight at most. If it fails, the
+   * store keeps the batch and writes it along with the next.
+   */
+  commit(batch: Batch): Promise<void>;
+  /** The results in these committed chunks, leaving out any chunk that is gone or damaged. */
+  readChunks(ranges: ChunkRange[]): Promise<DeliveredResult[]>;
+  close(): Promise<void>;
+}
