@@ -1,0 +1,54 @@
+import type { DriverClock } from '../../drivers/sdk/index.js';
+
+export interface Deferred<T = void> {
+  promise: Promise<T>;
+  resolve(value: T): void;
+  reject(error: unknown): void;
+}
+
+export function deferred<T = void>(): Deferred<T> {
+  const settlers = {} as Omit<Deferred<T>, 'promise'>;
+  const promise = new Promise<T>((resolve, reject) => Object.assign(settlers, { resolve, reject }));
+  // It may be rejected with nobody waiting.
+  promise.catch(() => {});
+  return { promise, ...settlers };
+}
+
+/** Resolves when `subscribe`'s callback is called or `signal` is aborted, and leaves no listener behind. */
+export function until(subscribe: (done: () => void) => () => void, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) return resolve();
+    const done = (): void => {
+      unsubscribe();
+      signal.removeEventListener('abort', done);
+      resolve();
+    };
+    const unsubscribe = subscribe(done);
+    signal.addEventListener('abort', done);
+  });
+}
+
+export function sleep(clock: Pick<DriverClock, 'after'>, delayMs: number, signal: AbortSignal): Promise<void> {
+  return until((done) => clock.after(delayMs, done), signal);
+}
+
+/** Waits for work that may never end, such as a driver's or a dying card's, for at most `limitMs` of real time. */
+export async function waitAtMost(limitMs: number, work: Promise<unknown>): Promise<void> {
+  const limit = deferred();
+  const timer = setTimeout(limit.resolve, limitMs);
+  await Promise.race([work, limit.promise]).finally(() => clearTimeout(timer));
+}
+
+export class Listeners<Args extends unknown[] = []> {
+  readonly #listeners = new Set<(...args: Args) => void>();
+
+  /** The returned function removes it. */
+  readonly add = (listener: (...args: Args) => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  call(...args: Args): void {
+    for (const listener of this.#listeners) listener(...args);
+  }
+}
