@@ -36,6 +36,14 @@ export function duration({ minMs = 1, maxMs = LONGEST_DELAY_MS } = {}): z.ZodTyp
 
 export const port = z.int().min(1).max(65_535);
 
+export const timezone = z.string().refine((timeZone) => {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}, 'is not a time zone such as Europe/London or America/New_York');
+
 /** A path relative to the config file, made absolute. */
 export function path(site: Pick<Site, 'directory'>): z.ZodType<string, string> {
   return z

@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { checkMapping, name, payloadKeys } from '../mapping/index.js';
+import type { Site } from '../sdk/index.js';
+import { duration, path, section } from '../sdk/settings.js';
+import { capturesOf } from './paths.js';
+
+const keys = { ...payloadKeys, format: z.enum(['text', 'ds18b20']).default('text') };
+
+export type FileMapping = z.output<z.ZodObject<typeof keys>> & { path: string };
+
+export interface FileSettings {
+  every: number;
+  into?: string;
+  files: FileMapping[];
+}
+
+export function fileSchema(site: Site): z.ZodType<FileSettings> {
+  const mapping = section({ ...keys, path: path(site) }).superRefine((file, context) => {
+    checkMapping(file, context, capturesOf(file.path));
+    if (Object.keys(file.fields).length > 0) return;
+    context.addIssue(`a file needs fields, such as { temp: ${file.format === 'text' ? '{ from: $ }' : '{}'} }`);
+  });
+  return section({
+    every: duration({ minMs: 50 }).default(10_000),
+    into: name.optional(),
+    files: z.array(mapping).min(1),
+  });
+}
