@@ -17,9 +17,15 @@ export function waitsOf(queryId: string, marks: Marks): Wait[] {
 /** Its nodes, or failing those its relationships, or failing those its values. */
 function subjectOf(values: Value[]): string {
   const kinds = [
-    values.filter((value) => value instanceof Node).map(({ labels, id }) => `${labels.join(':')} ${id}`.trim()),
+    values.filter((value) => value instanceof Node).map(nameOf),
     values.filter((value) => value instanceof Relationship).map(({ type, id }) => `${type} ${id}`),
     values.map(toJson).map((json) => (typeof json === 'string' ? json : JSON.stringify(json))),
   ];
   return [...new Set(kinds.find((texts) => texts.length > 0))].join(', ');
+}
+
+/** People know a node by its `id` property, where it has one. */
+function nameOf({ labels, id, properties }: Node): string {
+  const known = properties.get('id');
+  return `${labels.join(':')} ${typeof known === 'string' ? known : id}`.trim();
 }
