@@ -1,0 +1,55 @@
+// Every command's name, arguments and help. Each one's code is loaded only when it is run.
+import { createRequire } from 'node:module';
+import { Command, Option } from 'commander';
+import { configOption, jsonOption } from './options.js';
+
+/** `never[]` takes any parameters: commander passes the arguments, then the options. */
+type Action = (...args: never[]) => unknown;
+
+function lazily(load: () => Promise<{ default: Action }>): (...args: unknown[]) => Promise<void> {
+  return async (...args) => void (await (await load()).default(...(args as never[])));
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function createProgram(): Command {
+  const { version } = createRequire(import.meta.url)('#package') as { version: string };
+  const program = new Command('stillwatch')
+    .description('An edge gateway whose alarms and timers survive power loss')
+    .version(version);
+  const command = (usage: string, description: string, parent = program): Command =>
+    parent.command(usage).description(description).addOption(configOption());
+
+  command('init', 'write a commented config that works as it is').action(lazily(() => import('./commands/init.js')));
+  command('check', 'list every mistake in the config').action(lazily(() => import('./commands/check.js')));
+  command('run', 'run the gateway until SIGTERM; SIGHUP reloads the config')
+    .option('-v, --verbose', 'log debug lines too')
+    .action(lazily(() => import('./commands/run.js')));
+  command('status', 'show components, errors, rejected input and backlogs')
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/status.js')));
+  command('timers', 'show the running waits, soonest first')
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/timers.js')));
+  command('watch [source]', 'show raw input live, beside what was made of it')
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/watch.js')));
+  command('reset <reaction>', 'restart a reaction that has stopped at a gap').action(
+    lazily(() => import('./commands/reset.js')),
+  );
+  command('forget <id>', 'retire a sensor, with its alarms and timers; the id may be Label:id')
+    .option('--source <id>', 'where several sources have that id')
+    .action(lazily(() => import('./commands/forget.js')));
+  command('query <cypher>', "run a query against the running gateway's graph")
+    .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'csv', 'json']).default('table'))
+    .addOption(jsonOption().implies({ format: 'json' }))
+    .option('--watch', 'follow its changes')
+    .option('--explain', 'show its operators, indexes and timers, and do not run it')
+    .option('--param <name=value>', 'a parameter; the value is YAML (repeatable)', collect)
+    .option('--source <id>', 'read this source only (repeatable)', collect)
+    .option('--join <TYPE=A.x,B.y>', 'a synthetic join (repeatable)', collect)
+    .action(lazily(() => import('./commands/query.js')));
+  return program;
+}

@@ -1,0 +1,47 @@
+import type { ZodType } from 'zod';
+import type { ReactionDriver, ReactionParams, Site, SourceDriver } from '../../drivers/sdk/index.js';
+import type { QueryDefinition } from '../engine/index.js';
+import type { Problem } from './problem.js';
+import type { ConsoleSettings, GatewaySettings } from './schema.js';
+
+/** What a driver's folder, or a user's module, exports. */
+export interface DriverModule {
+  source?: SourceDriver;
+  reaction?: ReactionDriver;
+}
+
+/** The drivers that a file may name. The CLI supplies it, so that this folder knows none of them. */
+export interface Catalog<Broker> {
+  sources: Record<string, () => Promise<DriverModule>>;
+  reactions: Record<string, () => Promise<DriverModule>>;
+  /** A user's own driver, by its absolute path. */
+  loadModule(file: string): Promise<DriverModule>;
+  brokerSchema(site: Site): ZodType<Broker>;
+}
+
+export interface Entry<Driver, Params> {
+  /** `module` for a user's own driver. */
+  kind: string;
+  driver: Driver;
+  params: Params;
+  /** As the driver's schema gave them. */
+  settings: unknown;
+  /** Equal for two entries that would make the same component. */
+  fingerprint: string;
+}
+
+export type SourceEntry = Entry<SourceDriver, { id: string; autoStart?: boolean }>;
+export type ReactionEntry = Entry<ReactionDriver, ReactionParams>;
+
+/** A file that has no errors. */
+export interface Config<Broker> {
+  file: string;
+  site: Site;
+  gateway: GatewaySettings;
+  broker: Broker | undefined;
+  console: ConsoleSettings | undefined;
+  sources: SourceEntry[];
+  queries: QueryDefinition[];
+  reactions: ReactionEntry[];
+  warnings: Problem[];
+}

@@ -1,0 +1,95 @@
+// The entries under `sources` and `reactions`: finding each one's driver, and letting it read its own keys.
+import { resolve } from 'node:path';
+import { inspect } from 'node:util';
+import * as z from 'zod';
+import { didYouMean, messageOf, type Site } from '../../drivers/sdk/index.js';
+import { reactionProblem } from '../runtime/topology.js';
+import type { Catalog, DriverModule, Entry, ReactionEntry, SourceEntry } from './config.js';
+import type { Reader } from './reader.js';
+import { reactionKeys, sourceKeys } from './schema.js';
+import type { Path } from './yaml-file.js';
+
+export interface EntryContext {
+  reader: Reader;
+  site: Site;
+  catalog: Catalog<unknown>;
+}
+
+type Role = keyof DriverModule;
+
+const IN_FULL = { depth: null, maxArrayLength: null, maxStringLength: null };
+
+export async function readSource(path: Path, context: EntryContext): Promise<SourceEntry | undefined> {
+  const common = context.reader.read(z.object(sourceKeys), path);
+  const entry = await readEntry('source', path, Object.keys(sourceKeys), context);
+  if (!common || !entry) return undefined;
+  const source = { ...entry, params: { id: common.id, autoStart: common.autoStart } };
+  return attempt(path, context, () => source.driver.create(source.params, source.settings, context.site)) && source;
+}
+
+export async function readReaction(path: Path, context: EntryContext): Promise<ReactionEntry | undefined> {
+  const common = context.reader.read(z.object(reactionKeys), path);
+  const entry = await readEntry('reaction', path, Object.keys(reactionKeys), context);
+  if (!common || !entry) return undefined;
+  const { kind: _kind, module: _module, ...params } = common;
+  const reaction = attempt(path, context, () => entry.driver.create(params, entry.settings, context.site));
+  const problem = reaction && reactionProblem(reaction, true);
+  if (problem) context.reader.report(path, `the reaction "${params.id}" ${problem}`);
+  return reaction && { ...entry, params };
+}
+
+/** Constructors do no work, so making one costs nothing, and shows now what would otherwise fail at start. */
+function attempt<T>(path: Path, { reader }: EntryContext, create: () => T): T | undefined {
+  try {
+    return create();
+  } catch (error) {
+    reader.report(path, messageOf(error));
+    return undefined;
+  }
+}
+
+async function readEntry<R extends Role>(
+  role: R,
+  path: Path,
+  commonKeys: string[],
+  context: EntryContext,
+): Promise<Omit<Entry<NonNullable<DriverModule[R]>, never>, 'params'> | undefined> {
+  const { reader, site } = context;
+  const found = await findDriver(role, path, context);
+  const driver = found?.module[role];
+  if (!found || !driver) return undefined;
+  const settings = reader.read(driver.schema(site), path, commonKeys);
+  if (settings === undefined) return undefined;
+  for (const warning of driver.warnings?.(settings) ?? [])
+    reader.report([...path, ...warning.path], warning.message, 'warning');
+  // The settings too, since they hold the text of the files that the entry names.
+  const fingerprint = inspect([reader.valueAt(path), settings, reader.valueAt(['gateway', 'timezone'])], IN_FULL);
+  return { kind: found.kind, driver, settings, fingerprint };
+}
+
+async function findDriver(
+  role: Role,
+  path: Path,
+  { reader, site, catalog }: EntryContext,
+): Promise<{ kind: string; module: DriverModule } | undefined> {
+  const [kind, file] = [reader.valueAt([...path, 'kind']), reader.valueAt([...path, 'module'])];
+  const kinds = new Map(Object.entries(role === 'source' ? catalog.sources : catalog.reactions));
+  const names = [...kinds.keys()];
+  if (typeof kind === 'string' && file === undefined) {
+    const load = kinds.get(kind);
+    if (load) return { kind, module: await load() };
+    const hint = didYouMean(kind, names) || `; the kinds are ${names.join(', ')}`;
+    reader.report([...path, 'kind'], `there is no ${role} of the kind "${kind}"${hint}`);
+  } else if (typeof file === 'string' && kind === undefined) {
+    try {
+      const module = await catalog.loadModule(resolve(site.directory, file));
+      if (module[role]) return { kind: 'module', module };
+      reader.report([...path, 'module'], `the module exports no ${role}`);
+    } catch (error) {
+      reader.report([...path, 'module'], `the module cannot be loaded: ${messageOf(error)}`);
+    }
+  } else {
+    reader.report(path, `a ${role} needs either a kind (${names.join(', ')}) or a module of your own`);
+  }
+  return undefined;
+}

@@ -1,0 +1,101 @@
+// The keys that are the gateway's own. Each driver brings the schema of its entry.
+import { hostname } from 'node:os';
+import * as z from 'zod';
+import type { Input, Site } from '../../drivers/sdk/index.js';
+import { duration, isLoopback, path, port, section, timezone } from '../../drivers/sdk/settings.js';
+import { DEFAULT_FLUSH_INTERVAL_MS } from '../runtime/builder.js';
+
+const DEFAULT_OUTBOX_CAPACITY = 100_000;
+const YEAR_MS = 366 * 86_400_000;
+
+/** An id goes into topics, paths and URLs as it is. */
+export const id = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,63}$/u,
+    'must be 1 to 64 letters, digits, _, . or -, and not start with . or -',
+  );
+
+const list = z.array(z.unknown()).default([]);
+
+export const fileSchema = section({
+  gateway: z.unknown().optional(),
+  broker: z.unknown().optional(),
+  console: z.unknown().optional(),
+  sources: list,
+  queries: list,
+  reactions: list,
+});
+
+export interface GatewaySettings {
+  id: string;
+  dataDir: string;
+  timezone?: string;
+  flushInterval: number;
+}
+
+export function dataDirSchema(directory: string): z.ZodPrefault<z.ZodType<string, string>> {
+  return path({ directory }).prefault('./data');
+}
+
+export function gatewaySchema(directory: string): z.ZodType<GatewaySettings> {
+  return section({
+    id: id.default(hostname),
+    dataDir: dataDirSchema(directory),
+    timezone: timezone.optional(),
+    flushInterval: duration({ maxMs: 60_000 }).default(DEFAULT_FLUSH_INTERVAL_MS),
+  }).prefault({});
+}
+
+export const consoleSchema = section({
+  host: z.string().min(1).default('127.0.0.1'),
+  port: port.default(8080),
+  password: z.string().min(1).optional(),
+}).refine(({ host, password }) => isLoopback(host) || password !== undefined, {
+  path: ['host'],
+  message: 'off loopback the console needs a password',
+});
+
+export type ConsoleSettings = z.output<typeof consoleSchema>;
+
+export const sourceKeys = {
+  id,
+  kind: z.string().optional(),
+  module: z.string().optional(),
+  autoStart: z.boolean().optional(),
+};
+
+export const reactionKeys = {
+  ...sourceKeys,
+  queries: z.array(z.string()).min(1),
+  recoveryPolicy: z.enum(['strict', 'autoReset', 'autoSkipGap']).optional(),
+};
+
+export interface QuerySettings {
+  id: string;
+  query?: string;
+  file?: string;
+  params?: Record<string, Input>;
+  sources?: string[];
+  joins?: { id: string; keys: { label: string; property: string }[] }[];
+  outboxCapacity: number;
+  history?: number;
+}
+
+export function querySchema(site: Site): z.ZodType<QuerySettings> {
+  const name = z.string().min(1);
+  const join = section({
+    id: name,
+    keys: z.array(section({ label: name, property: name })).min(2, 'a join needs two keys'),
+  });
+  return section({
+    id,
+    query: z.string().optional(),
+    file: path(site).optional(),
+    params: z.record(z.string(), z.custom<Input>()).optional(),
+    sources: z.array(z.string()).min(1).optional(),
+    joins: z.array(join).optional(),
+    outboxCapacity: z.int().min(1).max(10_000_000).default(DEFAULT_OUTBOX_CAPACITY),
+    history: duration({ maxMs: YEAR_MS }).optional(),
+  });
+}

@@ -1,0 +1,63 @@
+// The routes that only read. The console and the control socket both serve them.
+import type { GatewayReport, InputLog, InputReport } from '../../drivers/sdk/index.js';
+import { currentRun, type Gateway } from '../runtime/gateway.js';
+import type { Routes } from './router.js';
+
+export interface BrokerReport {
+  address?: string;
+  clients: number;
+  input: InputReport;
+}
+
+/** What the routes are about. */
+export interface Subject {
+  gateway: Gateway;
+  broker: { input: InputLog; report(): BrokerReport } | undefined;
+}
+
+export interface Status extends GatewayReport {
+  broker?: BrokerReport;
+}
+
+export interface TimerList {
+  now: string;
+  /** In due order. One that belongs to a source, such as a schedule, has `sourceId` in place of `queryId`. */
+  timers: { queryId?: string; sourceId?: string; subject: string; call: string; since?: string; due: string }[];
+}
+
+/** The latest instant that a Date can hold. A query may wait for longer. */
+const END_OF_TIME_MS = 8.64e15;
+
+export function readRoutes({ gateway, broker }: Subject): Routes {
+  return {
+    'GET /healthz': ({ response }) => {
+      const failure = gateway[currentRun].ledger.commits.failure;
+      response.statusCode = failure === undefined ? 200 : 503;
+      return { status: failure === undefined ? 'ok' : 'the store is failing' };
+    },
+    'GET /api/status': (): Status => ({ ...gateway.report(), broker: broker?.report() }),
+    'GET /api/timers': () => listTimers(gateway),
+    'GET /api/queries/*': async ({ parts: [id = ''] }) => {
+      const { sequence, rows } = await gateway.snapshot(id);
+      return { id, sequence, rows: rows.map(({ data }) => data) };
+    },
+  };
+}
+
+function listTimers(gateway: Gateway): TimerList {
+  const { ledger, timeline } = gateway[currentRun];
+  timeline.advance();
+  const iso = (ms: number): string => new Date(Math.min(ms, END_OF_TIME_MS)).toISOString();
+  const deadlines = ledger.deadlines
+    .list()
+    .map((deadline) => ({ ...deadline, subject: deadline.sourceId, call: 'next change' }));
+  const timers = [...ledger.engine.waits(), ...deadlines].sort((a, b) => a.due - b.due);
+  return {
+    now: iso(ledger.engine.now),
+    timers: timers.map((timer) => ({
+      ...timer,
+      since: 'since' in timer && timer.since !== undefined ? iso(timer.since) : undefined,
+      due: iso(timer.due),
+    })),
+  };
+}

@@ -1,0 +1,68 @@
+// The routes that only the control socket serves.
+import type { InputLog, InputTrace } from '../../drivers/sdk/index.js';
+import { currentRun, named } from '../runtime/gateway.js';
+import type { Run } from '../runtime/run.js';
+import type { Subject } from './api.js';
+import { streamGraph } from './graph-stream.js';
+import { openLineStream } from './line-stream.js';
+import { HttpError, type Routes, readJson, toJson } from './router.js';
+
+export interface WatchedInput extends InputTrace {
+  at: string;
+  source: string;
+}
+
+export interface FoundNode {
+  source: string;
+  /** The type of the source. */
+  type: string;
+  elementId: string;
+}
+
+/** The elements whose own id is `id`, or that a mapping made for it, under any label. */
+function findNodes({ sources, ledger }: Run, id: string): FoundNode[] {
+  return [...sources].flatMap(([source, { component }]) =>
+    ledger.engine
+      .elementIds(source)
+      .filter((elementId) => elementId === id || elementId.slice(elementId.indexOf(':') + 1) === id)
+      .map((elementId) => ({ source, type: component.typeName, elementId })),
+  );
+}
+
+export function controlRoutes({ gateway, broker }: Subject): Routes {
+  const run = gateway[currentRun];
+
+  async function command(role: 'source' | 'reaction', id: string, name: string, args: unknown): Promise<unknown> {
+    const { component } = role === 'source' ? named(role, id, run.sources) : named(role, id, run.reactions);
+    if (!component.command) throw new HttpError(404, `the ${role} "${id}" (${component.typeName}) takes no commands`);
+    return component.command(name, args);
+  }
+
+  return {
+    'POST /api/reactions/*/reset': ({ parts: [id = ''] }) => gateway.resetReaction(id),
+    'POST /api/sources/*/commands/*': async ({ parts: [id = '', name = ''], request }) =>
+      command('source', id, name, await readJson(request)),
+    'POST /api/reactions/*/commands/*': async ({ parts: [id = '', name = ''], request }) =>
+      command('reaction', id, name, await readJson(request)),
+    'GET /api/nodes': ({ url }) => findNodes(run, url.searchParams.get('id') ?? ''),
+    'DELETE /api/sources/*/elements/*': ({ parts: [sourceId = '', id = ''] }) => gateway.forget(sourceId, id),
+    'GET /api/graph': ({ response }) => streamGraph(run, response),
+
+    'GET /api/input': ({ url, response }) => {
+      const logs = new Map<string, InputLog>(Array.from(run.sources, ([id, { input }]) => [id, input]));
+      if (broker && !logs.has('broker')) logs.set('broker', broker.input);
+      const only = url.searchParams.get('source');
+      const watched = only === null ? logs : new Map([[only, named('source', only, logs)]]);
+      const send = openLineStream(response);
+      for (const [source, log] of watched) {
+        const show = (trace: InputTrace): void => send(toJson({ at: new Date(run.now()), source, ...trace }));
+        response.once('close', log.watch(show));
+      }
+      // A reload may replace the sources, and the watcher would then see nothing without knowing why.
+      response.once(
+        'close',
+        run.onReconfigured.add(() => response.end()),
+      );
+    },
+  };
+}

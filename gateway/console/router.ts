@@ -1,0 +1,80 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { InputError, messageOf } from '../../drivers/sdk/index.js';
+import { UnknownNameError } from '../runtime/gateway.js';
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+export class HttpError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface Call {
+  /** The path's `*` parts, decoded. */
+  parts: string[];
+  url: URL;
+  request: IncomingMessage;
+  response: ServerResponse;
+}
+
+/** What it returns is sent as JSON, unless it has begun the response itself. */
+export type Handler = (call: Call) => unknown;
+
+/** By method and path, as in `GET /api/queries/*`. */
+export type Routes = Record<string, Handler>;
+
+/** `admit` throws for a request that may not go on. */
+export function router(routes: Routes, admit: (call: Omit<Call, 'parts'>) => void = () => {}): RequestListener {
+  const table = Object.entries(routes).map(([route, handler]) => ({ route: route.split('/'), handler }));
+
+  function dispatch(request: IncomingMessage, response: ServerResponse): unknown {
+    const url = new URL(`http://gateway${request.url}`);
+    admit({ url, request, response });
+    const asked = `${request.method === 'HEAD' ? 'GET' : request.method} ${url.pathname}`.split('/');
+    const found = table.find(
+      ({ route }) => route.length === asked.length && route.every((part, i) => part === '*' || part === asked[i]),
+    );
+    if (!found) throw new HttpError(404, 'there is no such route');
+    const parts = asked.filter((_, index) => found.route[index] === '*').map(decodeURIComponent);
+    return found.handler({ parts, url, request, response });
+  }
+
+  return async (request, response) => {
+    let body: unknown;
+    try {
+      body = await dispatch(request, response);
+    } catch (error) {
+      if (response.headersSent) response.destroy();
+      response.statusCode = statusOf(error);
+      body = { error: messageOf(error) };
+    }
+    if (response.headersSent) return;
+    response.setHeader('Content-Type', 'application/json; charset=utf-8');
+    response.setHeader('Cache-Control', 'no-store');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.end(`${toJson(body ?? {})}\n`);
+  };
+}
+
+/** A driver's settings and changes may hold a bigint, which JSON.stringify refuses. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+}
+
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const length = Number(request.headers['content-length']);
+  if (!(length <= MAX_BODY_BYTES))
+    throw new HttpError(413, `a body must state its length, of ${MAX_BODY_BYTES} bytes at most`);
+  return json(request).catch(() => Promise.reject(new HttpError(400, 'the body is not JSON')));
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof HttpError) return error.status;
+  if (error instanceof UnknownNameError) return 404;
+  return error instanceof InputError || error instanceof URIError ? 400 : 500;
+}
