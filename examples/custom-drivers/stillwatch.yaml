@@ -1,0 +1,22 @@
+# Drivers of your own. Try it with:
+#   echo '{"id": "walk-in", "temp": 35}' >> readings.ndjson
+
+gateway:
+  id: custom
+
+sources:
+  - id: logger
+    module: ./tail-source.mjs
+    options:
+      file: readings.ndjson
+
+queries:
+  - id: warm
+    query: MATCH (f:Freezer) WHERE f.temp > 32 RETURN f.id AS id
+
+reactions:
+  - id: logbook
+    module: ./logbook-reaction.mjs
+    queries: [warm]
+    options:
+      file: alarms.txt
