@@ -18,11 +18,11 @@ const address = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
-interface BusKeys {
+type BusKeys = {
   serial: z.ZodOptional<z.ZodType<PortSettings>>;
   tcp: z.ZodOptional<typeof address>;
   rtuOverTcp: z.ZodOptional<typeof address>;
-}
+};
 
 export function busKeys(site: Pick<Site, 'directory'>): BusKeys {
   const serial = section({ ...portKeys(site), dataBits: z.literal(8, 'Modbus RTU has 8 data bits').default(8) });
@@ -31,7 +31,7 @@ export function busKeys(site: Pick<Site, 'directory'>): BusKeys {
 
 /** For the transform of an entry that has `busKeys`. */
 export function busOf(
-  { serial, tcp, rtuOverTcp }: z.output<z.ZodObject<Pick<BusKeys, keyof BusKeys>>>,
+  { serial, tcp, rtuOverTcp }: z.output<z.ZodObject<BusKeys>>,
   context: z.RefinementCtx,
 ): BusSettings {
   const given: BusSettings[] = [];

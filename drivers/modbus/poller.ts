@@ -1,8 +1,8 @@
 // One source's cycle over its units. Those that answered last time are read first. Those that did not are tried
 // after a back-off, longest-waiting first, and only until one of them fails: however many are dead, they cost a
 // cycle one timeout.
-import { Fault, type Feed, type MappingOptions, NodeMapping } from '../mapping/index.js';
-import { Backoff, type SourceContext } from '../sdk/index.js';
+import { Fault, type Feed, type MappingOptions, mappingOptions, NodeMapping } from '../mapping/index.js';
+import { Backoff, type Site, type SourceContext } from '../sdk/index.js';
 import type { BusLease } from './bus.js';
 import { decode } from './decode.js';
 import type { RegisterSettings } from './register-settings.js';
@@ -64,8 +64,8 @@ export class Poller {
   readonly #feed: Feed;
   readonly #context: Pick<SourceContext, 'input' | 'log'>;
 
-  constructor(settings: ModbusSettings, timezone: string, bus: BusLease, feed: Feed, context: SourceContext) {
-    this.#units = unitsOf(settings, bus, { timezone, into: settings.into });
+  constructor(settings: ModbusSettings, site: Site, bus: BusLease, feed: Feed, context: SourceContext) {
+    this.#units = unitsOf(settings, bus, mappingOptions(site, settings.into));
     this.#feed = feed;
     this.#context = context;
   }

@@ -36,10 +36,7 @@ export class ModbusSource extends SourceBase {
   protected async onStart(): Promise<void> {
     const bus = leaseBus(this.#settings.bus);
     this.#bus = bus;
-    void this.#run(
-      bus,
-      new Poller(this.#settings, this.#site.timezone, bus, new Feed(this, this.context), this.context),
-    );
+    void this.#run(bus, new Poller(this.#settings, this.#site, bus, new Feed(this, this.context), this.context));
   }
 
   protected override async onStop(): Promise<void> {

@@ -1,4 +1,12 @@
-import { elementIdOf, Fault, type Feed, type Payload, PayloadMapping, type Reading } from '../mapping/index.js';
+import {
+  elementIdOf,
+  Fault,
+  type Feed,
+  mappingOptions,
+  type Payload,
+  PayloadMapping,
+  type Reading,
+} from '../mapping/index.js';
 import type { Site, SourceContext } from '../sdk/index.js';
 import { type Format, formatOf } from './formats.js';
 import type { Frame } from './framer.js';
@@ -29,13 +37,13 @@ export class LineReader {
   readonly #feed: Feed;
   readonly #context: Context;
 
-  constructor(settings: SerialSettings, { timezone }: Pick<Site, 'timezone'>, feed: Feed, context: Context) {
+  constructor(settings: SerialSettings, site: Site, feed: Feed, context: Context) {
     this.#settings = settings;
     this.#feed = feed;
     this.#context = context;
     this.#routes = settings.lines.map((line) => ({
       format: formatOf(line),
-      mapping: new PayloadMapping(line, { timezone, into: settings.into }),
+      mapping: new PayloadMapping(line, mappingOptions(site, settings.into)),
       isCsv: line.format === 'csv',
     }));
   }

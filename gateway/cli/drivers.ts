@@ -8,14 +8,20 @@ export type GatewayConfig = Config<BrokerSettings>;
 export const catalog: Catalog<BrokerSettings> = {
   sources: {
     file: () => import('../../drivers/file/driver.js'),
+    gpio: () => import('../../drivers/gpio/driver.js'),
     inventory: () => import('../../drivers/inventory/driver.js'),
+    modbus: () => import('../../drivers/modbus/driver.js'),
     mqtt: () => import('../../drivers/mqtt/driver.js'),
     schedule: () => import('../../drivers/schedule/driver.js'),
+    serial: () => import('../../drivers/serial/driver.js'),
     system: () => import('../../drivers/system/driver.js'),
   },
   reactions: {
+    gpio: () => import('../../drivers/gpio/driver.js'),
     log: () => import('../../drivers/log/driver.js'),
+    modbus: () => import('../../drivers/modbus/driver.js'),
     mqtt: () => import('../../drivers/mqtt/driver.js'),
+    plug: () => import('../../drivers/plug/driver.js'),
     uplink: () => import('../../drivers/uplink/driver.js'),
   },
   loadModule: loadUserModule,

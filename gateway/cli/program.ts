@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { configOption, jsonOption } from './options.js';
+import { durationOption, withReadOptions, withScanOptions } from './wire-options.js';
 
 /** `never[]` takes any parameters: commander passes the arguments, then the options. */
 type Action = (...args: never[]) => unknown;
@@ -51,5 +52,20 @@ export function createProgram(): Command {
     .option('--source <id>', 'read this source only (repeatable)', collect)
     .option('--join <TYPE=A.x,B.y>', 'a synthetic join (repeatable)', collect)
     .action(lazily(() => import('./commands/query.js')));
+
+  const modbus = program.command('modbus').description('talk to Modbus devices, also while the gateway is running');
+  withReadOptions(command('read [entry]', 'show raw words, both numberings and every decoding', modbus)).action(
+    lazily(() => import('./commands/modbus-read.js')),
+  );
+  withScanOptions(command('scan [entry]', 'find the units that answer on a bus', modbus)).action(
+    lazily(() => import('./commands/modbus-scan.js')),
+  );
+  const output = program.command('output').description('work a relay, coil or plug');
+  command('test <id>', 'make an output show an alarm briefly', output)
+    .addOption(durationOption('--for', 'how long, up to a minute', '3s'))
+    .action(lazily(() => import('./commands/output-test.js')));
+  command('release', 'set each output to its onStop level, after a crash', output).action(
+    lazily(() => import('./commands/output-release.js')),
+  );
   return program;
 }

@@ -1,0 +1,13 @@
+import { TEST_COMMAND, type TestAnswer } from '../../../drivers/output/level-output.js';
+import { formatDuration } from '../../../drivers/sdk/index.js';
+import { connect } from '../connect.js';
+import type { ConfigOptions } from '../options.js';
+import { print } from '../terminal.js';
+
+export default async function test(id: string, options: ConfigOptions & { for: number }): Promise<void> {
+  const { wasAlarmed } = await connect(options).command<TestAnswer>('reaction', id, TEST_COMMAND, {
+    durationMs: options.for,
+  });
+  if (wasAlarmed) print(`${id} is showing a real alarm, which the test leaves as it is.`);
+  else print(`${id} shows an alarm for ${formatDuration(options.for)}. The gateway's log says that it is a test.`);
+}
