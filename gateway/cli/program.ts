@@ -28,6 +28,13 @@ export function createProgram(): Command {
   command('run', 'run the gateway until SIGTERM; SIGHUP reloads the config')
     .option('-v, --verbose', 'log debug lines too')
     .action(lazily(() => import('./commands/run.js')));
+  command('sim', 'rehearse the config against simulated hardware, touching nothing real')
+    .option('--speed <n>', 'simulated seconds in a real one, from 1 to 3600 (default: 60)')
+    .option('--scenario <file>', 'a YAML file of faults and their times')
+    .option('--seed <n>', 'the same seed gives the same temperatures (default: 1)')
+    .option('--for <duration>', 'end after this much simulated time, such as 2h')
+    .option('-v, --verbose', 'show UPDATE events and debug lines too')
+    .action(lazily(() => import('./commands/sim.js')));
   command('status', 'show components, errors, rejected input and backlogs')
     .addOption(jsonOption())
     .action(lazily(() => import('./commands/status.js')));

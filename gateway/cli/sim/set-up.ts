@@ -1,0 +1,57 @@
+// From a config to a bench of simulated hardware, and the wiring that points the gateway at it.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { World } from '../../../hardware-sim/world.js';
+import type { GatewayConfig } from '../drivers.js';
+import { DEFAULT_CONFIG } from '../options.js';
+import { Bench, freePort } from './bench.js';
+import type { Wiring } from './gateway/wiring.js';
+import type { Journal } from './journal.js';
+import { Premises } from './premises.js';
+import { REACTION_RIGS, SOURCE_RIGS } from './rigs/index.js';
+import { rehearsalBroker } from './rigs/station.js';
+import type { Scenario } from './scenario.js';
+
+const POINTER = '# Lets status, timers, watch and the other commands find a rehearsal.\ngateway:\n  dataDir: ./data\n';
+
+export interface Stage {
+  bench: Bench;
+  wiring: Wiring;
+  /** A file that other commands can be given with -c. */
+  pointer: string;
+}
+
+export async function setUp(
+  config: GatewayConfig,
+  scenario: Scenario,
+  parts: { world: World; journal: Journal; directory: string },
+): Promise<Stage> {
+  const mappings = config.sources.flatMap(({ kind, params, settings }) =>
+    (SOURCE_RIGS[kind]?.mappings?.(settings) ?? []).map((mapping) => ({ ...mapping, source: params.id })),
+  );
+  const premises = new Premises(parts.world, config, mappings, scenario.freezers);
+  const wiring: Wiring = {
+    dataDir: join(parts.directory, 'data'),
+    broker: config.broker && (await rehearsalBroker(config.broker)),
+    console: config.console && { host: '127.0.0.1', port: await freePort() },
+    patches: new Map(),
+  };
+  const bench = new Bench({ ...parts, premises, broker: wiring.broker });
+  const entries = [
+    ...config.sources.map((entry) => ({ ...entry, rig: SOURCE_RIGS[entry.kind] })),
+    ...config.reactions.map((entry) => ({ ...entry, rig: REACTION_RIGS[entry.kind] })),
+  ];
+  try {
+    for (const { rig, fingerprint, settings, params } of entries) {
+      wiring.patches.set(fingerprint, rig ? await rig.build(settings, params.id, bench) : 'idle');
+      if (!rig)
+        premises.notes.add(`${params.id} is not run, since the simulator cannot tell what its driver would touch`);
+    }
+  } catch (error) {
+    bench.close();
+    throw error;
+  }
+  const pointer = join(parts.directory, DEFAULT_CONFIG);
+  writeFileSync(pointer, POINTER);
+  return { bench, wiring, pointer };
+}

@@ -1,0 +1,42 @@
+// The list that the keyboard moves through: everything that a fault can strike, with its present state.
+import { FAULT_NAMES } from '../../../../hardware-sim/faults.js';
+import { columns } from '../../terminal.js';
+import type { Rehearsal } from '../rehearsal.js';
+import { degrees, readings } from './words.js';
+
+export interface TargetRow {
+  /** Left out: a heading. */
+  target?: string;
+  text: string;
+}
+
+function table(heading: string[], rows: string[][]): TargetRow[] {
+  if (rows.length === 0) return [];
+  return columns([heading, ...rows]).map((text, index) => ({ target: rows[index - 1]?.[0], text }));
+}
+
+export function targetRows({ stage, observer, isPowered }: Rehearsal): TargetRow[] {
+  const { world, premises, connections } = stage.bench;
+  const faultsAt = (target: string): string => FAULT_NAMES.filter((it) => world.faults.isOn(it, target)).join(' ');
+
+  const places = [...premises.places.values()].flatMap((place) => {
+    const { id, freezer, probes, switches } = place;
+    const doing = freezer?.isDefrosting ? 'defrosting' : freezer?.isCooling ? 'cooling' : 'resting';
+    const own = [id, freezer ? degrees(place, freezer.airC) : '', readings(place), freezer ? doing : '', faultsAt(id)];
+    const parts = [...(probes.size > 1 ? [...probes.keys()].map((name) => `${id}.${name}`) : []), ...switches];
+    return [own, ...parts.map((target) => [target, '', '', '', faultsAt(target)])];
+  });
+
+  const links = connections.map(({ id, description, output }) => {
+    const { status = '', input, backlog } = observer.status?.components.find((it) => it.id === id) ?? {};
+    const traffic = input ? `${input.accepted} read` : backlog ? `${backlog} waiting` : '';
+    const health = isPowered ? [status === 'running' ? '' : status, traffic] : [];
+    return [id, description, [output?.state, ...health].filter(Boolean).join(', '), faultsAt(id)];
+  });
+
+  // The headings are padded so that the columns do not move as values change.
+  return [
+    ...table(['DEVICE', 'AIR      ', 'PROBE    ', 'COMPRESSOR', 'FAULTS'], places),
+    ...table(['CONNECTION', 'KIND', 'STATE            ', 'FAULTS'], links),
+  ];
+}
