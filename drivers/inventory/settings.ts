@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { elementIdOf } from '../mapping/index.js';
 import { label, name, nodeId, properties } from '../mapping/settings.js';
 import { didYouMean, type Input, type SettingsPath } from '../sdk/index.js';
+import { elementIdOf } from '../sdk/own-nodes.js';
 import { section } from '../sdk/settings.js';
 
 /** A node or relationship as the config declares it. */

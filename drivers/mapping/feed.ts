@@ -11,8 +11,9 @@ import {
   type SourceBase,
   type SourceContext,
 } from '../sdk/index.js';
+import { elementIdOf } from '../sdk/own-nodes.js';
 import { Fault } from './fault.js';
-import { elementIdOf, type Reading } from './node-mapping.js';
+import type { Reading } from './node-mapping.js';
 import type { Payload } from './payload.js';
 import type { PayloadMapping } from './payload-mapping.js';
 

@@ -2,13 +2,13 @@
 //
 //   messages and lines:  parsePayload -> PayloadMapping#read -> Feed#write (or Feed#unmatched)
 //   registers and pins:                  NodeMapping#read    -> Feed#write
+export { elementIdOf } from '../sdk/own-nodes.js';
 export { checkMapping, productionOf } from './check.js';
 export { Fault } from './fault.js';
 export { Feed, type FeedOptions } from './feed.js';
 export { Decoded } from './field.js';
 export {
   type Captures,
-  elementIdOf,
   type MappingOptions,
   mappingOptions,
   NodeMapping,

@@ -35,10 +35,6 @@ export function mappingOptions(site: Pick<Site, 'timezone'>, into: string | unde
   };
 }
 
-export function elementIdOf(label: string, id: string): string {
-  return `${label}:${id}`;
-}
-
 /** The names in braces in an id such as `{device}-{probe}`. */
 export function placeholdersOf(id: string): string[] {
   return id.split(PLACEHOLDER).filter((_, index) => index % 2 === 1);

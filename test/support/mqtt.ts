@@ -52,7 +52,7 @@ export async function rawClient(port, connectOptions = {}) {
 
 export async function startBroker(config = {}, { directory = '.', gatewayId = 'test' } = {}) {
   const port = config.port ?? (await freePort());
-  const settingsOf = (keys) => brokerSchema({ directory }).parse({ port, ...keys });
+  const settingsOf = (keys) => brokerSchema({ directory }).parse({ ...keys, port: keys.port ?? port });
   const log = recordingLog();
   const broker = await EmbeddedBroker.create(settingsOf(config), { log, now: Date.now, gatewayId });
   onTestFinished(() => broker.close());
