@@ -21,6 +21,7 @@ export interface ServiceOptions {
 export class Service {
   readonly gateway: Gateway;
   readonly broker: EmbeddedBroker | undefined;
+  notices: string[] = [];
   readonly #log: Log;
   #config: GatewayConfig;
   #components: Components;

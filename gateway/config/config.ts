@@ -1,8 +1,9 @@
 import type { ZodType } from 'zod';
 import type { ReactionDriver, ReactionParams, Site, SourceDriver } from '../../drivers/sdk/index.js';
 import type { QueryDefinition } from '../engine/index.js';
+import type { ConsoleSettings } from './console-schema.js';
 import type { Problem } from './problem.js';
-import type { ConsoleSettings, GatewaySettings } from './schema.js';
+import type { GatewaySettings } from './schema.js';
 
 /** What a driver's folder, or a user's module, exports. */
 export interface DriverModule {

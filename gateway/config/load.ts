@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Site } from '../../drivers/sdk/index.js';
 import type { Catalog, Config } from './config.js';
+import { consoleSchema } from './console-schema.js';
 import { checkCoverage } from './coverage.js';
 import { readReaction, readSource } from './entries.js';
 import type { Environment } from './environment.js';
@@ -8,7 +9,7 @@ import { ConfigError } from './problem.js';
 import { readQuery } from './queries.js';
 import { Reader } from './reader.js';
 import { checkReferences, itemsOf } from './references.js';
-import { consoleSchema, dataDirSchema, fileSchema, gatewaySchema } from './schema.js';
+import { dataDirSchema, fileSchema, gatewaySchema } from './schema.js';
 import { YamlFile } from './yaml-file.js';
 
 /** Reads and checks a whole file. Throws a ConfigError that lists every mistake in it. */
@@ -37,7 +38,7 @@ export async function loadConfig<Broker>(
 
   const context = { reader, site, catalog };
   const broker = has('broker') ? reader.read(catalog.brokerSchema(site), ['broker']) : undefined;
-  const console = has('console') ? reader.read(consoleSchema, ['console']) : undefined;
+  const console = has('console') ? reader.read(consoleSchema(site), ['console']) : undefined;
   const sources = await Promise.all(itemsOf(reader, ['sources']).map((path) => readSource(path, context)));
   const queries = itemsOf(reader, ['queries']).map((path) => readQuery(path, reader, site));
   const reactions = await Promise.all(itemsOf(reader, ['reactions']).map((path) => readReaction(path, context)));

@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import * as z from 'zod';
 import type { Input, Site } from '../../drivers/sdk/index.js';
-import { duration, isLoopback, path, port, section, timezone } from '../../drivers/sdk/settings.js';
+import { duration, path, section, timezone } from '../../drivers/sdk/settings.js';
 import { DEFAULT_FLUSH_INTERVAL_MS } from '../runtime/builder.js';
 
 const DEFAULT_OUTBOX_CAPACITY = 100_000;
@@ -46,17 +46,6 @@ export function gatewaySchema(directory: string): z.ZodType<GatewaySettings> {
     flushInterval: duration({ maxMs: 60_000 }).default(DEFAULT_FLUSH_INTERVAL_MS),
   }).prefault({});
 }
-
-export const consoleSchema = section({
-  host: z.string().min(1).default('127.0.0.1'),
-  port: port.default(8080),
-  password: z.string().min(1).optional(),
-}).refine(({ host, password }) => isLoopback(host) || password !== undefined, {
-  path: ['host'],
-  message: 'off loopback the console needs a password',
-});
-
-export type ConsoleSettings = z.output<typeof consoleSchema>;
 
 export const sourceKeys = {
   id,

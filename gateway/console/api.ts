@@ -13,10 +13,13 @@ export interface BrokerReport {
 export interface Subject {
   gateway: Gateway;
   broker: { input: InputLog; report(): BrokerReport } | undefined;
+  /** What an operator should know about the config, such as why the file on disk is not the one that runs. */
+  notices: string[];
 }
 
 export interface Status extends GatewayReport {
   broker?: BrokerReport;
+  notices: string[];
 }
 
 export interface TimerList {
@@ -28,14 +31,15 @@ export interface TimerList {
 /** The latest instant that a Date can hold. A query may wait for longer. */
 const END_OF_TIME_MS = 8.64e15;
 
-export function readRoutes({ gateway, broker }: Subject): Routes {
+export function readRoutes(subject: Subject): Routes {
+  const { gateway, broker } = subject;
   return {
     'GET /healthz': ({ response }) => {
       const failure = gateway[currentRun].ledger.commits.failure;
       response.statusCode = failure === undefined ? 200 : 503;
       return { status: failure === undefined ? 'ok' : 'the store is failing' };
     },
-    'GET /api/status': (): Status => ({ ...gateway.report(), broker: broker?.report() }),
+    'GET /api/status': (): Status => ({ ...gateway.report(), broker: broker?.report(), notices: subject.notices }),
     'GET /api/timers': () => listTimers(gateway),
     'GET /api/queries/*': async ({ parts: [id = ''] }) => {
       const { sequence, rows } = await gateway.snapshot(id);

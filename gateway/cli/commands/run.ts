@@ -50,9 +50,10 @@ async function start(file: string, log: Log): Promise<Service> {
 async function reload(service: Service, file: string, log: Log): Promise<void> {
   try {
     await service.reload(await load(file, log));
+    service.notices = [];
     log.info(`reloaded ${file}`);
   } catch (error) {
-    for (const line of messageOf(error).split('\n')) log.error(line);
-    log.error('not reloaded: the old config is still running');
+    service.notices = [...messageOf(error).split('\n'), 'not reloaded: the old config is still running'];
+    for (const line of service.notices) log.error(line);
   }
 }

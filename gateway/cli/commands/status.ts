@@ -24,6 +24,7 @@ export default async function status(options: JsonOptions): Promise<void> {
   const brokers = broker ? [broker] : [];
   print(
     ...summary(report),
+    ...report.notices,
     ...section(
       'Broker',
       brokers.map(({ address = '', clients, input }) => ({
