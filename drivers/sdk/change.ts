@@ -21,3 +21,12 @@ export interface StoredElement {
   from?: string;
   to?: string;
 }
+
+/** A node as the graph holds it now, with how fresh its properties are. */
+export interface NodeReading {
+  sourceId: string;
+  id: string;
+  properties: Record<string, Input>;
+  /** When a property was last given a value, changed or not, in epoch ms. */
+  reportedAt(property: string): number | undefined;
+}

@@ -1,3 +1,4 @@
+import type { NodeReading } from './change.js';
 import type { InputReport } from './input-log.js';
 import type { LocalBroker } from './local-broker.js';
 
@@ -78,6 +79,8 @@ export interface DriverContext {
   /** The embedded broker, where one runs. */
   readonly broker: LocalBroker | undefined;
   report(): GatewayReport;
+  /** Every source's nodes with this label. It scans the graph, so it is for sampling, not for each reading. */
+  nodes(label: string): NodeReading[];
   /** Calls `listener` after a component's status or the store's health changes. The returned function ends that. */
   onStatusChange(listener: () => void): () => void;
 }

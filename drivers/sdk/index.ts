@@ -1,5 +1,5 @@
 export { Backoff } from './backoff.js';
-export type { Change, Input, StoredElement } from './change.js';
+export type { Change, Input, NodeReading, StoredElement } from './change.js';
 export type {
   ComponentReport,
   ComponentStatus,

@@ -2,7 +2,7 @@ import type { Server } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import type { EmbeddedBroker } from '../../drivers/mqtt/broker/index.js';
 import { type Log, messageOf } from '../../drivers/sdk/index.js';
-import { readRoutes } from '../console/api.js';
+import { readRoutes, type Subject } from '../console/api.js';
 import { controlRoutes } from '../console/control-api.js';
 import { listenControl } from '../console/control-socket.js';
 import { closeServer, listenConsole } from '../console/server.js';
@@ -67,6 +67,10 @@ export class Service {
       throw error;
     }
     return service;
+  }
+
+  get site(): Subject['site'] {
+    return { timezone: this.#config.site.timezone, dataDir: this.#config.gateway.dataDir };
   }
 
   /** Throws, with the old config still running, if the new one needs a restart or its ports cannot be had. */

@@ -15,6 +15,7 @@ export interface Subject {
   broker: { input: InputLog; report(): BrokerReport } | undefined;
   /** What an operator should know about the config, such as why the file on disk is not the one that runs. */
   notices: string[];
+  site: { timezone: string; dataDir: string };
 }
 
 export interface Status extends GatewayReport {

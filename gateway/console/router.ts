@@ -20,6 +20,8 @@ export interface Call {
   url: URL;
   request: IncomingMessage;
   response: ServerResponse;
+  /** Who has signed in, where there is a login and it gave a name. */
+  user?: string;
 }
 
 /** What it returns is sent as JSON, unless it has begun the response itself. */

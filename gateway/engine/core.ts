@@ -1,9 +1,9 @@
-import type { Change, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
 import { QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
 import type { Fact, FactChanges } from './facts.js';
-import { toStoredElement } from './graph/element.js';
+import { GraphNode, toNodeReading, toStoredElement } from './graph/element.js';
 import { Graph } from './graph/graph.js';
 import { stage } from './graph/transaction.js';
 import type { Journal } from './journal.js';
@@ -151,6 +151,14 @@ export class Core implements DurableEngine {
 
   elementIds(sourceId: string): string[] {
     return [...(this.host.graph.elementsOf(sourceId)?.keys() ?? [])];
+  }
+
+  nodes(label: string): NodeReading[] {
+    return this.sourceIds().flatMap((sourceId) =>
+      [...this.host.graph.elements([sourceId])]
+        .filter((element) => element instanceof GraphNode && element.labels.includes(label))
+        .map((node) => toNodeReading(sourceId, node)),
+    );
   }
 
   sourceIds(): string[] {

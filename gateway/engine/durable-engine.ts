@@ -1,4 +1,4 @@
-import type { Change, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Fact, FactChanges, TimerFact } from './facts.js';
 
@@ -60,6 +60,8 @@ export interface DurableEngine {
   waits(): Wait[];
   element(sourceId: string, id: string): StoredElement | undefined;
   elementIds(sourceId: string): string[];
+  /** Of every source, by a scan. */
+  nodes(label: string): NodeReading[];
   /** The sources that have elements. */
   sourceIds(): string[];
   /** The graph as it is at this call, encoded only as it is iterated. */

@@ -152,6 +152,7 @@ export class Run implements Services {
       log,
       broker: this.#settings.broker,
       report: () => this.report(),
+      nodes: (label) => this.ledger.engine.nodes(label),
       onStatusChange: (listener) => this.#onStatusChange.add(guarded(listener)),
     };
   }

@@ -1,4 +1,4 @@
-import type { Input, StoredElement } from '../../../drivers/sdk/index.js';
+import type { Input, NodeReading, StoredElement } from '../../../drivers/sdk/index.js';
 import {
   decode,
   type Element,
@@ -72,6 +72,11 @@ export function toStoredElement(element: GraphElement): StoredElement {
   const { labels, from, to, properties } = contentOf(element);
   const stored = { id: element.id, labels: [...labels], properties: toInput(properties) as Record<string, Input> };
   return from === undefined ? stored : { ...stored, from, to };
+}
+
+export function toNodeReading(sourceId: string, node: GraphElement): NodeReading {
+  const { id, properties } = toStoredElement(node);
+  return { sourceId, id, properties, reportedAt: (name) => reportedAt(node, name) };
 }
 
 /** Format 1. Both lists hold names and values by turns. A relationship has `[type, from, to]` in place of labels. */
