@@ -1,5 +1,5 @@
 import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
-import { QueryError } from '../cypher/index.js';
+import { order, QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
 import type { Fact, FactChanges } from './facts.js';
@@ -141,7 +141,9 @@ export class Core implements DurableEngine {
   }
 
   waits(): Wait[] {
-    return this.queries.flatMap(({ id, marks }) => waitsOf(id, marks)).sort((a, b) => a.due - b.due);
+    return this.queries
+      .flatMap(({ id, marks }) => waitsOf(id, marks))
+      .sort((a, b) => a.due - b.due || order([a.subject, a.call], [b.subject, b.call]));
   }
 
   element(sourceId: string, id: string): StoredElement | undefined {

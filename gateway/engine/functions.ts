@@ -1,10 +1,12 @@
 // The functions that the engine evaluates itself, by name.
+
 import type { Extension, Role } from '../cypher/index.js';
 import type { AggregateFunction } from './aggregates/accumulator.js';
 import { count } from './aggregates/count.js';
 import { collect, last, max, min, percentileCont, percentileDisc } from './aggregates/ranked.js';
 import { linearGradient, stDev, stDevP } from './aggregates/spread.js';
 import { avg, sum } from './aggregates/sum.js';
+import { NUMBER } from './argument-types.js';
 import { future, trueLater, trueNowOrLater, trueUntil } from './time/deadline.js';
 import { GRAPH_FUNCTIONS, type GraphFunction } from './time/graph-functions.js';
 import { latch } from './time/latch.js';
@@ -44,10 +46,11 @@ const AGGREGATES = [
 /** Drasi's name for a wait that has not ended, which is plain false here. */
 export const AWAITING = 'drasi.awaiting';
 
-const declare = (role: Role, { name, minArgs, maxArgs, returns }: Omit<Extension, 'role'>): Extension => ({
+const declare = (role: Role, { name, minArgs, maxArgs, takes, returns }: Omit<Extension, 'role'>): Extension => ({
   name,
   minArgs,
   maxArgs,
+  takes,
   returns,
   role,
 });
@@ -59,7 +62,13 @@ export const EXTENSIONS: readonly Extension[] = [
   declare('graph', { name: AWAITING, minArgs: 0, maxArgs: 0, returns: 'Boolean' }),
   declare('window', slidingWindow),
   declare('aggregate', lastChange),
-  declare('aggregate', { name: linearGradient.name, minArgs: 2, maxArgs: 2 }),
+  declare('aggregate', {
+    name: linearGradient.name,
+    minArgs: 2,
+    maxArgs: 2,
+    takes: [undefined, NUMBER],
+    returns: 'Float',
+  }),
 ];
 
 function lookUp<T extends { name: string }>(functions: readonly T[]): (name: string) => T | undefined {

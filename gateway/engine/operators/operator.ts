@@ -23,6 +23,7 @@ export abstract class Operator implements Receiver {
   abstract put(row: Row, changed: boolean): void;
 
   drop(row: Row, heldBy: string | undefined): void {
+    if (row.failedAt === this && heldBy !== undefined) this.run.marks.handOver(row.key, heldBy);
     this.recover(row);
     this.retract(row, heldBy);
   }

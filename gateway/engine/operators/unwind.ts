@@ -15,6 +15,8 @@ export class Unwind extends Operator {
     private readonly list: Compiled,
     /** Where the item goes. The input's slots are those before it. */
     private readonly slot: number,
+    /** How many items of a list can matter to the next clause. */
+    private readonly maxItems = Infinity,
   ) {
     super(run);
   }
@@ -28,7 +30,7 @@ export class Unwind extends Operator {
       return;
     }
     this.recover(parent);
-    const items = isList(value) ? value : value === null ? [] : [value];
+    const items = isList(value) ? value.slice(0, this.maxItems) : value === null ? [] : [value];
     const old = this.children.get(parent);
     this.run.hold(items.length - (old?.size ?? 0));
     const children = this.children.set(parent, new Map());

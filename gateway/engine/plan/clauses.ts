@@ -4,12 +4,14 @@ import { Unwind } from '../operators/unwind.js';
 import type { Bindings } from './chain.js';
 import { type Planner, volatilityOf } from './expressions.js';
 import { MatchPlanner } from './match.js';
-import { planProjection } from './projection.js';
+import { planProjection, rowsTakenBy } from './projection.js';
 
 /** Returns the variables in scope after the last clause. */
 export function planClauses(planner: Planner, clauses: readonly Clause[], input: Bindings): Bindings {
-  return clauses.reduce((bindings, clause) => {
-    if (clause.kind === 'unwind') return planUnwind(planner, clause.list, clause.variable.name, bindings);
+  return clauses.reduce((bindings, clause, i) => {
+    if (clause.kind === 'unwind') {
+      return planUnwind(planner, clause.list, clause.variable.name, bindings, rowsTakenBy(clauses[i + 1]));
+    }
     if (clause.kind !== 'match') return planProjection(planner, clause, bindings);
     return clause.optional
       ? planOptional(planner, clause, bindings)
@@ -17,11 +19,17 @@ export function planClauses(planner: Planner, clauses: readonly Clause[], input:
   }, input);
 }
 
-export function planUnwind(planner: Planner, list: Expression, name: string, input: Bindings): Bindings {
+export function planUnwind(
+  planner: Planner,
+  list: Expression,
+  name: string,
+  input: Bindings,
+  maxItems = Infinity,
+): Bindings {
   const { chain } = planner;
   const evaluate = planner.compile(list, input);
   const slot = chain.newSlot();
-  chain.add(new Unwind(chain.run, evaluate, slot), `unwind ${print(list)} as ${name}`);
+  chain.add(new Unwind(chain.run, evaluate, slot, maxItems), `unwind ${print(list)} as ${name}`);
   return new Map(input).set(name, { slot, volatility: volatilityOf(list, input) });
 }
 

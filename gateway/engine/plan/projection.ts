@@ -1,4 +1,4 @@
-import { type Expression, freeVariables, type Item, type Projection, print } from '../../cypher/index.js';
+import { type Clause, type Expression, freeVariables, type Item, type Projection, print } from '../../cypher/index.js';
 import { type Column, Project } from '../operators/project.js';
 import { Sort } from '../operators/sort.js';
 import { TopK } from '../operators/top-k.js';
@@ -30,6 +30,13 @@ export function planProjection(planner: Planner, clause: Projection, input: Bind
   }
   if (where) planFilter(planner, where, visible);
   return columns;
+}
+
+/** How many of its first input rows decide a clause's output. It is finite only for a LIMIT on plain variables. */
+export function rowsTakenBy(clause: Clause | undefined): number {
+  if (!clause || !('items' in clause) || clause.distinct || clause.orderBy.length > 0) return Infinity;
+  if (!clause.items.every(({ expression }) => expression.kind === 'variable')) return Infinity;
+  return (rowCount(clause.skip) ?? 0) + (rowCount(clause.limit) ?? Infinity);
 }
 
 const rowCount = (e: Expression | undefined): number | undefined =>

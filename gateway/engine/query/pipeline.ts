@@ -8,6 +8,7 @@ import type { Operator } from '../operators/operator.js';
 import { Project } from '../operators/project.js';
 import { Row } from '../operators/row.js';
 import { ROW_WORK, type Run } from '../operators/run.js';
+import { Sort } from '../operators/sort.js';
 import { Order } from '../order.js';
 import { type Binding, type Bindings, Chain, readSlot } from '../plan/chain.js';
 import { planClauses } from '../plan/clauses.js';
@@ -55,9 +56,7 @@ export class Pipeline {
 
   /** Gives each branch the one empty row that it starts from. */
   start(): void {
-    this.heads.forEach((head, branch) => {
-      head.put(new Row(this.run, '', new Order(branch, null), undefined), true);
-    });
+    for (const head of this.heads) head.put(new Row(this.run, '', new Order(null, null), undefined), true);
   }
 
   notice(touch: Touch): void {
@@ -82,7 +81,7 @@ export class Pipeline {
     });
   }
 
-  /** Every branch copies its columns to the same slots, and hands its rows to the same operator. */
+  /** Every branch copies its columns to the same slots, and hands its rows, ordered by branch, to the same operator. */
   private planUnion(planner: Planner, branches: Clause[][], all: boolean): Bindings {
     const { chain } = planner;
     const shared = new Map<string, Binding>();
@@ -93,7 +92,8 @@ export class Pipeline {
         shared.set(name, { slot: column.slot, volatility: column.volatility ?? own.volatility });
         return { slot: column.slot, evaluate: readSlot(own.slot) };
       });
-      return chain.add(new Project(chain.run, copies, 'extend'), '');
+      chain.add(new Project(chain.run, copies, 'extend'), '');
+      return chain.add(new Sort(chain.run, [{ evaluate: () => i, descending: false }], chain.width), '');
     });
     chain.tails = tails;
     if (all) chain.explanation.push('union all');

@@ -1,6 +1,8 @@
 // The functions that wait for an instant. They store nothing, as the instant comes from the row, with one exception:
 // when the clock is set back past an instant that had been reached, a mark says that it still counts as reached.
+
 import { instantMs, truth, type Value } from '../../cypher/index.js';
+import { CONDITION, ELEMENT, INSTANT } from '../argument-types.js';
 import type { Invocation, TimeFunction } from './time-function.js';
 
 /** `first` is the first argument, evaluated on a clock that shows no less than a deadline that was reached. */
@@ -12,6 +14,8 @@ function deadlineFunction(name: string, outcome: Outcome): TimeFunction<number> 
     name,
     minArgs: 2,
     maxArgs: 2,
+    takes: [CONDITION, INSTANT],
+    returns: 'Boolean',
     hasTimer: true,
     settings: [1],
 
@@ -40,4 +44,8 @@ export const trueUntil = deadlineFunction('drasi.trueUntil', (condition, call, w
 
 export const trueNowOrLater = deadlineFunction('drasi.trueNowOrLater', (condition, _, what) => truth(condition, what));
 
-export const future = deadlineFunction('drasi.future', (element, call) => call.hasFired && element);
+export const future: TimeFunction<number> = {
+  ...deadlineFunction('drasi.future', (element, call) => call.hasFired && element),
+  takes: [ELEMENT, INSTANT],
+  returns: undefined,
+};

@@ -1,5 +1,7 @@
 // The functions that keep no state of their own, but read what only the engine knows about an element.
+
 import { Element, type Extension, instantMs, Moment, truth, type Value, wrongType } from '../../cypher/index.js';
+import { CONDITION, ELEMENT, INSTANT } from '../argument-types.js';
 import { reportedAt } from '../graph/element.js';
 import { NEVER } from '../graph/synthetic-join.js';
 import type { Run } from '../operators/run.js';
@@ -16,11 +18,20 @@ const instant = (epochMs: number | undefined): Value =>
 export const REPORTED_AT = 'watch.reportedAt';
 
 export const GRAPH_FUNCTIONS: readonly GraphFunction[] = [
-  { name: 'drasi.changeDateTime', minArgs: 1, maxArgs: 1, evaluate: (element) => instant(element.changedAt) },
+  {
+    name: 'drasi.changeDateTime',
+    minArgs: 1,
+    maxArgs: 1,
+    takes: [ELEMENT],
+    returns: 'DateTime',
+    evaluate: (element) => instant(element.changedAt),
+  },
   {
     name: REPORTED_AT,
     minArgs: 2,
     maxArgs: 2,
+    takes: [ELEMENT, ['String']],
+    returns: 'DateTime',
     evaluate(element, [name = null]) {
       if (name === null) return null;
       if (typeof name !== 'string') throw wrongType(`${REPORTED_AT}()`, "a property's name", name);
@@ -31,6 +42,7 @@ export const GRAPH_FUNCTIONS: readonly GraphFunction[] = [
     name: 'drasi.getVersionByTimestamp',
     minArgs: 2,
     maxArgs: 2,
+    takes: [ELEMENT, INSTANT],
     readsHistory: true,
     evaluate(element, [time = null], run) {
       const at = instantMs(time, 'drasi.getVersionByTimestamp()');
@@ -41,6 +53,8 @@ export const GRAPH_FUNCTIONS: readonly GraphFunction[] = [
     name: 'drasi.getVersionsByTimeRange',
     minArgs: 3,
     maxArgs: 4,
+    takes: [ELEMENT, INSTANT, INSTANT, CONDITION],
+    returns: 'List',
     readsHistory: true,
     evaluate(element, [start = null, end = null, withInitial = null], run) {
       const what = 'drasi.getVersionsByTimeRange()';

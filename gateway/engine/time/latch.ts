@@ -1,4 +1,5 @@
 import { truth } from '../../cypher/index.js';
+import { CONDITION } from '../argument-types.js';
 import type { TimeFunction } from './time-function.js';
 
 /** The mark is there while the latch is raised. */
@@ -6,6 +7,7 @@ export const latch: TimeFunction<true> = {
   name: 'watch.latch',
   minArgs: 2,
   maxArgs: 2,
+  takes: [CONDITION, CONDITION],
   returns: 'Boolean',
   hasTimer: false,
   settings: [],

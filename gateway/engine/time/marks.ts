@@ -125,6 +125,12 @@ export class Marks {
     if (cell.mark !== undefined) this.journal?.write('mark', cell.key, undefined);
   }
 
+  /** A failing row has left because a row that it stems from now fails. */
+  handOver(from: string, to: string): void {
+    if (from === to) return;
+    for (const cell of this.held) if (cell.heldBy === from) this.release(cell, to);
+  }
+
   /** Lets go of what was held for rows that no longer fail. */
   releaseHeld(failing: ReadonlySet<string>): void {
     for (const cell of this.held) if (!failing.has(cell.heldBy as string)) this.release(cell, undefined);

@@ -1,6 +1,8 @@
 // The per-row halves of `drasi.last` and `drasi.slidingWindow`. Their mark is when the row last changed, which the
 // graph cannot tell: a row also changes when it loses an element, and one that carries none may outlast many reports.
+
 import { durationMs } from '../../cypher/index.js';
+import { DURATION } from '../argument-types.js';
 import type { Invocation, TimeFunction } from './time-function.js';
 
 function noteChange(call: Invocation<number>): number {
@@ -24,6 +26,7 @@ export const slidingWindow: TimeFunction<number> = {
   name: 'drasi.slidingWindow',
   minArgs: 2,
   maxArgs: 2,
+  takes: [DURATION],
   hasTimer: true,
   settings: [0],
 

@@ -1,7 +1,9 @@
 // The mark lists the instants at which the condition flipped, so it is start, end, start, end..., and has an odd
 // length while the condition holds. The time covered within the window cannot fall during a spell nor rise between
 // spells, so the value changes at most once before the next flip, and that instant can be worked out.
+
 import { durationMs, truth } from '../../cypher/index.js';
+import { CONDITION, DURATION } from '../argument-types.js';
 import { LIMITS } from '../limits.js';
 import type { TimeFunction } from './time-function.js';
 
@@ -13,6 +15,7 @@ export const trueForTotal: TimeFunction<Flips> = {
   name: 'watch.trueForTotal',
   minArgs: 3,
   maxArgs: 3,
+  takes: [CONDITION, DURATION, DURATION],
   returns: 'Boolean',
   hasTimer: true,
   settings: [1, 2],

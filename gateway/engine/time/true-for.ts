@@ -1,4 +1,5 @@
 import { durationMs, truth } from '../../cypher/index.js';
+import { CONDITION, DURATION } from '../argument-types.js';
 import type { TimeFunction } from './time-function.js';
 
 /** The mark is when the condition became true. The due time is derived, so it follows the duration either way. */
@@ -6,6 +7,7 @@ export const trueFor: TimeFunction<number> = {
   name: 'drasi.trueFor',
   minArgs: 2,
   maxArgs: 2,
+  takes: [CONDITION, DURATION],
   returns: 'Boolean',
   hasTimer: true,
   settings: [1],

@@ -1,0 +1,64 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { Engine } from '../../../gateway/engine/index.js';
+import { Run } from '../../../gateway/engine/operators/run.js';
+import { freezer, link, node, remove } from './support/site.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+const joins = [
+  {
+    id: 'AT',
+    keys: [
+      { label: 'Freezer', property: 'room' },
+      { label: 'Room', property: 'id' },
+    ],
+  },
+];
+
+/** The work that the engine charges for a round of changes in one room, beside that many rooms of five freezers. */
+function workBeside(rooms: number, query: string) {
+  const engine = new Engine();
+  engine.addQuery({ id: 'q', query, joins });
+  const install = (id: string, room: string, temp: number) => [
+    freezer(id, temp, { room }),
+    link(id, 'IN', room),
+    link(room, 'PART_OF', 'site'),
+  ];
+  engine.apply('s', [node('Site', 'site')], 0);
+  for (let i = 0; i < rooms * 5; i++) {
+    const room = `r${i % rooms}`;
+    engine.apply('s', [node('Room', room), ...install(`f${i}`, room, 0)], 0);
+  }
+  const charge = vi.spyOn(Run.prototype, 'charge');
+  const steps = [
+    [freezer('f0', 40)],
+    install('new', 'r0', 50),
+    [node('Room', 'r0', { high: 5 })],
+    [remove('f0-r0')],
+    [remove('new')],
+  ];
+  const results = steps.flatMap((changes, i) => engine.apply('s', changes, 100 * i));
+  const work = charge.mock.calls.reduce((total, [units]) => total + units, 0);
+  charge.mockRestore();
+  expect(results).not.toEqual([]);
+  return work;
+}
+
+test.each([
+  'MATCH (f:Freezer) WHERE drasi.trueFor(f.temp > 32, 50) RETURN f.id',
+  'MATCH (f:Freezer)-[:IN]->(r:Room) RETURN r.id, avg(f.temp), max(f.temp), collect(f.id)',
+  'MATCH (r:Room)-[:AT]-(f:Freezer) RETURN r.high, f.temp',
+  'MATCH (f:Freezer), (r:Room) WHERE f.room = r.id RETURN r.high, f.temp',
+  'MATCH (f:Freezer) MATCH (r:Room {id: f.room}) RETURN r.high, f.temp',
+  'MATCH (r:Room) OPTIONAL MATCH (r)<-[:IN]-(f) WHERE f.temp > 32 RETURN r.id, f.id',
+  'MATCH p = (:Site)<-[:IN|PART_OF*]-(f:Freezer) RETURN length(p), f.temp',
+  'MATCH (r:Room) WHERE EXISTS { (r)<-[:IN]-(f) WHERE f.temp > 32 } RETURN [(r)<-[:IN]-(f) | f.temp]',
+  'MATCH (f:Freezer) RETURN count(DISTINCT f.temp), percentileDisc(f.temp, 0.9), stDev(f.temp)',
+  'MATCH (f:Freezer) RETURN f.id ORDER BY f.temp DESC LIMIT 3',
+  'MATCH (f:Freezer) RETURN f.temp AS t UNION MATCH (r:Room) UNWIND [r.high, 1] AS t RETURN t',
+  'MATCH ()-[e:IN]->() WITH e MATCH (f)-[e]->(r) RETURN f.temp, r.high',
+])('ten times as many other rooms cost nothing more: %s', (query) => {
+  const work = workBeside(10, query);
+  expect(work).toBeGreaterThan(0);
+  expect(workBeside(100, query)).toBe(work);
+});
