@@ -32,6 +32,11 @@ export function sleep(clock: Pick<DriverClock, 'after'>, delayMs: number, signal
   return until((done) => clock.after(delayMs, done), signal);
 }
 
+/** Lets the event loop serve its sockets and timers. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
+}
+
 /** Waits for work that may never end, such as a driver's or a dying card's, for at most `limitMs` of real time. */
 export async function waitAtMost(limitMs: number, work: Promise<unknown>): Promise<void> {
   const limit = deferred();

@@ -1,7 +1,7 @@
 // Gives a reaction its results: each query's in sequence, and the queries merged by time. Before a query's next
 // result comes any notice that it owes, which is a snapshot or word of a gap.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DeliveredResult, Log, ReactionBase, RecoveryPolicy, StandingRow } from '../../drivers/sdk/index.js';
+import { nextTurn } from './async.js';
 import type { CommitLoop } from './commit-loop.js';
 import type { Notice } from './cursors.js';
 import { type Delivery, Halted } from './delivery.js';

@@ -1,6 +1,6 @@
 // Moves the engine through time. Whatever happens first brings the engine up to the present: a clock step is
 // followed, and the timers and sources' deadlines that are due fire in due order, each at its own time.
-import { type Change, formatDuration, type Log, type Tick } from '../../drivers/sdk/index.js';
+import { type Change, formatDuration, InputError, type Log, type Tick } from '../../drivers/sdk/index.js';
 import { Listeners } from './async.js';
 import type { Clock } from './clock.js';
 import type { Ledger } from './ledger.js';
@@ -122,7 +122,14 @@ export class Timeline {
     const direction = shiftMs < 0 ? 'back' : 'forward';
     this.#log.warn(`the wall clock was stepped: time moves ${direction} by ${formatDuration(Math.abs(shiftMs))}`);
     const changes = new Map(Array.from(this.#tickers.keys(), (id) => [id, this.#ask(id, engine.now + shiftMs)]));
-    this.#ledger.publish(engine.shiftTime(oldStartedAt, shiftMs, changes), true);
+    try {
+      this.#ledger.publish(engine.shiftTime(oldStartedAt, shiftMs, changes), true);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // One source's change is malformed, and nothing has moved. Asked one by one, only that source fails.
+      this.#ledger.publish(engine.shiftTime(oldStartedAt, shiftMs, new Map()), true);
+      for (const sourceId of changes.keys()) this.#tick(sourceId, engine.now);
+    }
     this.#wake?.cancel();
     this.#wake = undefined;
     this.onClockStep.call(shiftMs);

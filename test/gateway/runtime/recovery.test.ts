@@ -108,6 +108,19 @@ test('an alarm that stands is not disturbed by a step back, nor by a restart aft
   await expect.poll(() => recorder.heard).toEqual(['12:15 ADD a']);
 });
 
+test('a source that answers a clock step with a malformed change fails alone', async () => {
+  const onTick = (at) => ({ changes: at > NOON + MINUTE ? [{ op: 'nonsense' }] : [] });
+  const broken = Object.assign(new Probes({ id: 'broken' }), { onTick });
+  const { probes, clock, gateway } = await startGateway({ at: NOON, sources: [new Probes(), broken], queries: [WARM] });
+  await probes.report('a', 35);
+  clock.step(60 * MINUTE);
+  clock.advance(1000);
+  await expect.poll(() => broken.status).toBe('error');
+  expect(gateway.rows('warm')).toEqual([]);
+  clock.advance(15 * MINUTE);
+  expect(gateway.rows('warm')).toEqual([{ id: 'a' }]);
+});
+
 test('booted in the past, time resumes from the checkpoint until NTP reveals the outage', async () => {
   const { start } = restartable();
   const first = await start(NOON);
