@@ -69,7 +69,7 @@ export function withProfile<Settings>(
       profiles.set(name, profiles.get(name) ?? read(fileOf(name, kind, site)));
       return merge(profiles.get(name), own);
     } catch (error) {
-      context.addIssue({ code: 'custom', path: ['profile'], message: `profile "${name}": ${messageOf(error)}` });
+      context.addIssue({ code: 'custom', path: ['profile'], message: `cannot use "${name}": ${messageOf(error)}` });
       return z.NEVER;
     }
   }, schema);

@@ -4,14 +4,8 @@ import { connectAsync } from 'mqtt';
 import { generate, parser } from 'mqtt-packet';
 import { expect, onTestFinished } from 'vitest';
 import { brokerSchema, EmbeddedBroker } from '../../drivers/mqtt/broker/index.js';
+import { memoryLog } from './log.js';
 import { freePort } from './ports.js';
-
-/** A Log whose `lines` are all that it was given. */
-export function recordingLog() {
-  const lines = [];
-  const record = (line) => void lines.push(line);
-  return { lines, debug: record, info: record, warn: record, error: record };
-}
 
 /** An mqtt.js client. `heard` is every message, as `{topic, text, retain}`. */
 export async function mqttClient(port, options = {}) {
@@ -53,7 +47,7 @@ export async function rawClient(port, connectOptions = {}) {
 export async function startBroker(config = {}, { directory = '.', gatewayId = 'test' } = {}) {
   const port = config.port ?? (await freePort());
   const settingsOf = (keys) => brokerSchema({ directory }).parse({ ...keys, port: keys.port ?? port });
-  const log = recordingLog();
+  const log = memoryLog();
   const broker = await EmbeddedBroker.create(settingsOf(config), { log, now: Date.now, gatewayId });
   onTestFinished(() => broker.close());
   await broker.listen();

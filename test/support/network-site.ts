@@ -5,19 +5,21 @@ import * as log from '../../drivers/log/driver.js';
 import * as mqtt from '../../drivers/mqtt/driver.js';
 import * as uplink from '../../drivers/uplink/driver.js';
 import { Gateway } from '../../gateway/index.js';
-import { mqttClient, recordingLog, startBroker } from './mqtt.js';
+import { TEMPS } from './gateway.js';
+import { memoryLog } from './log.js';
+import { mqttClient, startBroker } from './mqtt.js';
 import { scratch } from './scratch.js';
+import { MQTT_FREEZERS as WIFI } from './site.js';
 
 const DRIVERS = { inventory, log, mqtt, uplink };
 
-export const TEMPS = { id: 'temps', query: 'MATCH (f:Freezer) RETURN f.id AS id, f.temp AS temp' };
+export { TEMPS, WIFI };
 export const WARM = { id: 'warm', query: 'MATCH (f:Freezer) WHERE f.temp > 32 RETURN f.id AS id, f.temp AS temp' };
-export const WIFI = { id: 'wifi', kind: 'mqtt', topics: [{ topic: 'f/{id}', label: 'Freezer', fields: { temp: {} } }] };
 
 /** A real gateway, store and embedded broker in this process, from entries as a config file has them. */
 export async function networkSite(config, directory = scratch()) {
   const site = { directory, timezone: 'UTC', hasBroker: true };
-  const log = recordingLog();
+  const log = memoryLog();
   const make = (role) => (entry) => {
     const { id, kind, queries, recoveryPolicy, ...keys } = entry;
     const driver = DRIVERS[kind][role];

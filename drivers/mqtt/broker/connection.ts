@@ -14,6 +14,10 @@ import { Frames, PUBLISH, type Publish, SUBSCRIBE } from './frames.js';
 import type { Limits } from './settings.js';
 
 const MAX_BYTES_BEFORE_LOGIN = 64 * 1024;
+/** Node reads up to 2 MB of a socket in one turn of the event loop, and timers would wait for all of it. */
+const PACKETS_PER_TURN = 500;
+/** About what a waiting write takes in memory beside its bytes, which for a short reading is most of it. */
+const BYTES_PER_WRITE = 200;
 
 export interface ConnectionHost {
   limits(): Limits;
@@ -34,8 +38,9 @@ export class Connection extends Duplex {
   readonly #acks: AckQueue;
   #keepAlive: NodeJS.Timeout | undefined;
   #isAdmitted = false;
-  #isSubscribing = false;
+  #allowance = PACKETS_PER_TURN;
   #hasEnded = false;
+  #unsentWrites = 0;
 
   constructor(socket: Socket, host: ConnectionHost) {
     super({ writableHighWaterMark: Number.MAX_SAFE_INTEGER });
@@ -82,21 +87,22 @@ export class Connection extends Duplex {
     this.destroy();
   }
 
-  /** Handles the packets that have arrived, in order, up to the first PUBLISH that must wait. */
+  /** Handles the packets that have arrived, in order, up to the first that must wait. */
   pump(): void {
-    const { packetBytes, unacknowledged } = this.#host.limits();
     try {
       while (!this.destroyed) {
-        const type = this.#frames.peek(this.login ? packetBytes : MAX_BYTES_BEFORE_LOGIN);
+        const type = this.#frames.peek(this.login ? this.#host.limits().packetBytes : MAX_BYTES_BEFORE_LOGIN);
         if (type === undefined) break;
-        if (type !== PUBLISH) this.#pass(type);
-        else if (this.#isAdmitted && !this.#isSubscribing && !this.#host.isHeld() && this.#acks.size < unacknowledged) {
-          const message = this.#frames.takePublish();
-          this.#acks.add(message.qos, message.messageId, this.#host.receive(this, message));
-        } else {
+        if (this.#allowance === 0 || (type === PUBLISH && !this.#mayPublish())) {
           this.#socket.pause();
           return;
         }
+        if (type === PUBLISH) {
+          const message = this.#frames.takePublish();
+          this.#acks.add(message.qos, message.messageId, this.#host.receive(this, message));
+        } else this.push(this.#frames.takeBytes());
+        // A client that subscribes and at once publishes expects to hear itself, so Aedes gets a turn in between.
+        if (--this.#allowance === 0 || type === SUBSCRIBE) this.#giveWay();
       }
       if (this.#hasEnded) this.push(null);
       else this.#socket.resume();
@@ -105,22 +111,30 @@ export class Connection extends Duplex {
     }
   }
 
-  #pass(type: number): void {
-    this.push(this.#frames.takeBytes());
-    if (type !== SUBSCRIBE) return;
-    // A client that subscribes and at once publishes expects to hear itself, so Aedes gets a turn in between.
-    this.#isSubscribing = true;
+  #mayPublish(): boolean {
+    return this.#isAdmitted && !this.#host.isHeld() && this.#acks.size < this.#host.limits().unacknowledged;
+  }
+
+  #giveWay(): void {
+    this.#allowance = 0;
     setImmediate(() => {
-      this.#isSubscribing = false;
+      this.#allowance = PACKETS_PER_TURN;
       this.pump();
     });
   }
 
   #send(packets: Buffer): void {
-    if (this.#socket.writableLength > this.#host.limits().unsentBytes)
-      this.disconnect('it does not read what it is sent');
-    else if (this.#socket.writable) this.#socket.write(packets);
+    const unsentBytes = this.#socket.writableLength + this.#unsentWrites * BYTES_PER_WRITE;
+    if (unsentBytes > this.#host.limits().unsentBytes) this.disconnect('it does not read what it is sent');
+    else if (this.#socket.writable) {
+      this.#unsentWrites++;
+      this.#socket.write(packets, this.#onSent);
+    }
   }
+
+  readonly #onSent = (): void => {
+    this.#unsentWrites--;
+  };
 
   override _read(): void {}
 

@@ -19,8 +19,8 @@ const WARNING_INTERVAL_MS = 10_000;
 export interface BrokerOptions {
   log: Log;
   now: () => number;
-  /** Clients may not publish this gateway's standing rows. Left out: no gateway's. */
-  gatewayId?: string;
+  /** Clients may not publish this gateway's standing rows. */
+  gatewayId: string;
 }
 
 export interface BrokerReport {
@@ -54,7 +54,7 @@ export class EmbeddedBroker implements LocalBroker {
   };
 
   static async create(settings: BrokerSettings, options: BrokerOptions): Promise<EmbeddedBroker> {
-    // Or else the first packet sent builds a table of 65,536 buffers, which costs 8 MB.
+    // Or else the first packet sent builds a table of 65,536 buffers, which stays in memory.
     writeToStream.cacheNumbers = false;
     const broker = new EmbeddedBroker(settings, options);
     await broker.#aedes.listen();
@@ -64,11 +64,11 @@ export class EmbeddedBroker implements LocalBroker {
 
   private constructor(settings: BrokerSettings, { log, now, gatewayId }: BrokerOptions) {
     const { limits, refuse } = this.#host;
-    const prefix = gatewayId === undefined ? 'stillwatch/' : statePrefix(gatewayId);
+    const prefix = statePrefix(gatewayId);
     this.input = new InputLog(now);
     this.#log = log;
     this.#settings = settings;
-    this.#isReserved = (topic) => topic.startsWith('$SYS') || (topic.startsWith(prefix) && topic.includes('/state/'));
+    this.#isReserved = (topic) => topic.startsWith('$SYS') || topic.startsWith(prefix);
     this.#retained = new Retained(prefix);
     this.#listener = new Listener(settings, { accept: (socket) => this.#accept(socket), refuse });
     this.#aedes = new Aedes({

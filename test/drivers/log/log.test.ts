@@ -7,10 +7,10 @@ it('writes a line for each event, starting with the rows that stand', async () =
   await site.restart({ queries: [WARM], reactions: [{ id: 'journal', kind: 'log', queries: ['warm'] }] });
   for (const temp of [36, 0]) await site.send('f/a', { temp });
   await expect
-    .poll(() => site.log.lines.filter((line) => line.startsWith('journal')).map((line) => line.replace(/ at \S+Z/, '')))
+    .poll(() => site.log.lines.filter((line) => line.includes('journal')).map((line) => line.replace(/ at \S+Z/, '')))
     .toEqual([
-      'journal: SNAPSHOT warm #1: id="a", temp=35',
-      'journal: UPDATE warm #2: id="a", temp=36 (was 35)',
-      'journal: DELETE warm #3: id="a", temp=36',
+      'info: journal: SNAPSHOT warm #1: id="a", temp=35',
+      'info: journal: UPDATE warm #2: id="a", temp=36 (was 35)',
+      'info: journal: DELETE warm #3: id="a", temp=36',
     ]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { mqttClient, startBroker } from '../../support/mqtt.js';
-import { networkSite, TEMPS, WIFI } from '../../support/network-site.js';
+import { networkSite, TEMPS, WARM, WIFI } from '../../support/network-site.js';
 import { freePort } from '../../support/ports.js';
 import { scriptedBroker } from '../../support/scripted-broker.js';
 
@@ -52,6 +52,20 @@ describe('on the embedded broker', () => {
     await site.send('rtl_433/pi/events', { model: 'Acurite-986', id: 777, temperature_F: 50 });
     expect([site.rows(), site.rows('heard')]).toEqual([[{ id: 'chest', temp: -20 }], heard]);
     expect(site.component('wifi').input.unknown).toEqual(['rtl_433/pi/events id=777']);
+  });
+
+  it('warm, then offline, then warm is one alarm', async () => {
+    const online = { from: '$', type: 'boolean', values: { Online: true, Offline: false } };
+    const topics = [...WIFI.topics, { topic: 'f/{id}/LWT', label: 'Freezer', fields: { online } }];
+    const offline = { id: 'offline', query: 'MATCH (f:Freezer) WHERE NOT f.online RETURN f.id AS id' };
+    const site = await networkSite({ sources: [{ ...WIFI, topics }], queries: [WARM, offline] });
+    const sensor = await mqttClient(site.port, { will: { topic: 'f/a/LWT', payload: 'Offline', qos: 1 } });
+    await sensor.send('f/a', { temp: 35 });
+    sensor.stream.destroy();
+    await expect.poll(() => site.rows('offline')).toEqual([{ id: 'a' }]);
+    await site.send('f/a/LWT', 'Online');
+    await site.send('f/a', { temp: 35 });
+    expect(site.gateway.report().queries[0]).toMatchObject({ id: 'warm', sequence: 1, rows: 1 });
   });
 
   it('a reading at QoS 0 that starts nothing forces no sync', async () => {

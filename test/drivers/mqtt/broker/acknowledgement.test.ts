@@ -157,6 +157,19 @@ describe('a connection', () => {
     expect(texts()).not.toContain('will');
   });
 
+  it('that floods gives way to timers and other clients', async () => {
+    const { broker, port } = await startBroker();
+    const runs = [0];
+    broker.consume(() => {
+      if (runs[runs.length - 1]++ === 0) setImmediate(() => runs.push(0));
+    });
+    const client = await rawClient(port);
+    client.write(...Array(20_000).fill(publish(0, { qos: 0 })));
+    await client.ping();
+    expect(runs.reduce((sum, run) => sum + run)).toBe(20_000);
+    expect(Math.max(...runs)).toBeLessThanOrEqual(1000);
+  });
+
   it('lives on publishes alone, and ends with its will when it falls silent', async () => {
     const { port, texts } = await slowBroker();
     const client = await rawClient(port, { keepalive: 1, will: { topic: 't', payload: 'will' } });
