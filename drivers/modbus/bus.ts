@@ -1,6 +1,7 @@
 // One port or address, and the only way to it: sources, coils and commands take turns, one request at a time. The
 // port is opened by the first request that needs it, again after it has gone, and closed when its last user leaves.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { formatDuration } from '../sdk/index.js';
 import { type BusSettings, busDialect, busName } from './bus-settings.js';
 import { Channel } from './channel.js';
@@ -29,6 +30,13 @@ export interface BusLease {
   release(): Promise<void>;
 }
 
+function explainSilence(bus: BusSettings, wasGarbled: boolean): string {
+  if (bus.kind === 'tcp') return 'does not answer: check the unit number (some want 0 or 255), or try rtuOverTcp';
+  const line = bus.kind === 'serial' ? `baudRate and parity (now ${busDialect(bus)})` : "converter's settings";
+  if (wasGarbled) return `gives a garbled reply: check the ${line}, and that no two units share a number`;
+  return `does not answer: check its power and unit number, the ${line}, and try swapping A and B`;
+}
+
 class Bus {
   readonly #turns = new Turns();
   readonly #late = new LateReplies();
@@ -49,7 +57,7 @@ class Bus {
     this.#settings = settings;
     const lease: BusLease = {
       ask: (request, options) => this.#ask(lease, request, options),
-      mustWait: (request) => this.#late.mustWait(request),
+      mustWait: (request) => this.#late.stage(request) === 'wait',
       release: () => this.#release(lease),
     };
     this.#leases.add(lease);
@@ -66,7 +74,7 @@ class Bus {
     for (;;) {
       const answer = await this.#turns.take(async () => {
         if (!this.#leases.has(lease)) throw new LinkError('the bus was closed');
-        return 'span' in request && this.#late.mustWait(request) ? undefined : this.#converse(request, options);
+        return 'span' in request && lease.mustWait(request) ? undefined : this.#converse(request, options);
       }, options);
       if (answer) return answer;
       await sleep(RECHECK_MS);
@@ -76,14 +84,8 @@ class Bus {
   async #converse(request: Request, options: AskOptions): Promise<number[]> {
     const wasOpen = this.#channel?.isOpen;
     const channel = await this.#open();
-    if ('span' in request && this.#late.isOwed(request)) {
-      await this.#exchange(channel, request, options).catch((error: unknown) => {
-        if (!(error instanceof Refusal)) throw error;
-      });
-      // If that was the old reply, the new one is on its way.
-      await this.#listen(channel, options.timeoutMs, () => false);
-      this.#late.writeOff(request);
-    }
+    const isInDoubt = 'span' in request && this.#late.stage(request) !== 'settled';
+    if (isInDoubt) return this.#readWarily(channel, request, options);
     try {
       return await this.#exchange(channel, request, options);
     } catch (error) {
@@ -92,6 +94,27 @@ class Bus {
       if (!isStale) throw error;
       return this.#exchange(await this.#open(), request, options);
     }
+  }
+
+  /** The `flush` and `confirm` stages of late-replies.ts. */
+  async #readWarily(channel: Channel, request: ReadRequest, options: AskOptions): Promise<number[]> {
+    const attempt = (): Promise<number[] | undefined> =>
+      this.#exchange(channel, request, options).catch((error: unknown) => {
+        if (error instanceof Refusal) return undefined;
+        throw error;
+      });
+    // If an answer was the old reply, the new one is still on its way.
+    const drain = (): Promise<void> => this.#listen(channel, options.timeoutMs, () => false);
+    if (this.#late.stage(request) === 'flush') {
+      await attempt();
+      await drain();
+      this.#late.flushed(request);
+    }
+    const [first, second] = [await attempt(), await attempt()];
+    if (second && isDeepStrictEqual(first, second)) return second;
+    // The old reply was one of the two, or else the value is moving or is refused. Either way the third stands.
+    if (first || second) await drain();
+    return this.#exchange(channel, request, options);
   }
 
   async #open(): Promise<Channel> {
@@ -137,12 +160,7 @@ class Bus {
     if (hasCome()) return `answers, but not within ${formatDuration(timeoutMs)}: raise the timeout`;
     // The connection may be dead without a word, or on TCP out of step after stray bytes.
     if (bus.kind !== 'serial') await channel.close();
-    if (bus.kind === 'tcp') return 'does not answer: check the unit number (some want 0 or 255), or try rtuOverTcp';
-    const line =
-      bus.kind === 'serial' ? `baudRate and parity (now ${busDialect(bus)})` : "converter's baud rate and mode";
-    if (channel.heard.length > 0)
-      return `gives a garbled reply: check the ${line}, and that no two units share a number`;
-    return `does not answer: check its power and unit number, the ${line}, and try swapping A and B`;
+    return explainSilence(bus, channel.heard.length > 0);
   }
 
   /** Sends nothing for `forMs`, or until `isOver`. */

@@ -1,16 +1,23 @@
 // An RTU reply does not say which address it is for, so one that comes after its timeout would pass for the answer
-// to the next read of the same unit and table. Each read that goes unanswered therefore leaves a debt:
-//   - until the reply has been seen, or ten timeouts have passed, that unit's table is not read;
-//   - if it was never seen, the next answer from there is thrown away, in case it is that reply after all.
+// to the next read of the same unit and table. Each read that goes unanswered therefore leaves a debt. Seeing the
+// reply settles it. Until then, reads of that unit's table go through three stages:
+//   wait     for ten timeouts none is sent, so whatever comes is known to be the late reply;
+//   flush    the first answer is thrown away: a unit that was stuck says all that it owes before anything new;
+//   confirm  for half a minute more an answer must come twice, since a converter or radio link may hold one back.
 // Other units, tables and writes go on meanwhile, since their replies cannot be mistaken for it.
 import type { ReadRequest } from './request.js';
 import { findReply } from './rtu-frame.js';
 
 const TIMEOUTS_TO_WAIT = 10;
+const LONGEST_WAIT_MS = 10_000;
+const CONFIRM_MS = 30_000;
+
+export type Stage = 'wait' | 'flush' | 'confirm' | 'settled';
 
 interface Debt {
   request: ReadRequest;
-  untilMs: number;
+  waitUntilMs: number;
+  isFlushed: boolean;
   /** With several replies owed, seeing one proves nothing. */
   isSingle: boolean;
 }
@@ -21,27 +28,30 @@ export class LateReplies {
   readonly #debts = new Map<string, Debt>();
 
   expect(request: ReadRequest, timeoutMs: number): void {
-    const untilMs = performance.now() + TIMEOUTS_TO_WAIT * timeoutMs;
-    this.#debts.set(keyOf(request), { request, untilMs, isSingle: !this.isOwed(request) });
+    const waitUntilMs = performance.now() + Math.min(TIMEOUTS_TO_WAIT * timeoutMs, LONGEST_WAIT_MS);
+    const isSingle = this.stage(request) === 'settled';
+    this.#debts.set(keyOf(request), { request, waitUntilMs, isFlushed: false, isSingle });
   }
 
   /** Looks for awaited replies in what has arrived since the last request. */
   hear(bytes: Buffer): void {
     const nowMs = performance.now();
-    for (const [key, { request, untilMs, isSingle }] of this.#debts) {
-      if (isSingle && nowMs < untilMs && findReply(bytes, request)) this.#debts.delete(key);
+    for (const [key, { request, waitUntilMs, isSingle }] of this.#debts) {
+      if (isSingle && nowMs < waitUntilMs && findReply(bytes, request)) this.#debts.delete(key);
     }
   }
 
-  isOwed(request: ReadRequest): boolean {
-    return this.#debts.has(keyOf(request));
+  stage(request: ReadRequest): Stage {
+    const debt = this.#debts.get(keyOf(request));
+    if (!debt) return 'settled';
+    const overMs = performance.now() - debt.waitUntilMs;
+    if (overMs < 0) return 'wait';
+    if (!debt.isFlushed) return 'flush';
+    return overMs < CONFIRM_MS ? 'confirm' : 'settled';
   }
 
-  mustWait(request: ReadRequest): boolean {
-    return performance.now() < (this.#debts.get(keyOf(request))?.untilMs ?? 0);
-  }
-
-  writeOff(request: ReadRequest): void {
-    this.#debts.delete(keyOf(request));
+  flushed(request: ReadRequest): void {
+    const debt = this.#debts.get(keyOf(request));
+    if (debt) debt.isFlushed = true;
   }
 }

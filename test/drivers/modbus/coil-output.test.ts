@@ -1,0 +1,60 @@
+import { describe, expect, it } from 'vitest';
+import { reaction, source } from '../../../drivers/modbus/driver.js';
+import { ModbusBus } from '../../../hardware-sim/modbus/index.js';
+import { make, runOutput, serve, TRANSPORTS } from '../../support/wired.js';
+
+async function relayBoard(transport, keys = {}) {
+  const unit = { coil: { 2: 1 }, input: { 1: 0 } };
+  const slaves = new ModbusBus({ 1: unit });
+  const served = await serve(slaves, transport);
+  return {
+    unit,
+    slaves,
+    ...served,
+    entry: { ...served.keys, unit: 1, coil: 2, refresh: '100ms', timeout: '200ms', ...keys },
+  };
+}
+
+describe('a coil output', () => {
+  it.each(TRANSPORTS)('shares a bus over %s with the source whose reading raises it', async (transport) => {
+    const { unit, keys, entry } = await relayBoard(transport, { onStop: 'inactive' });
+    const devices = [{ id: 'b', label: 'Freezer', unit: 1, fields: { temp: { input: 1 } } }];
+    const { gateway } = await runOutput(reaction, entry, {
+      sources: [make(source, 'plant', { ...keys, every: '20ms', devices })],
+    });
+    await expect.poll(() => unit.coil[2]).toBe(0);
+    unit.input[1] = 40;
+    await expect.poll(() => unit.coil[2]).toBe(1);
+    await gateway.stop();
+    expect(unit.coil[2]).toBe(0);
+  });
+
+  it('is written again only if the device has lost its level', async () => {
+    const { unit, slaves, entry } = await relayBoard('tcp', { activeLow: true, timeout: '10s' });
+    const codes = [];
+    slaves.onRequest = ({ functionCode }) => void codes.push(functionCode);
+    await runOutput(reaction, entry);
+    await expect.poll(() => codes.slice(0, 3)).toEqual([5, 1, 1]);
+    unit.coil[2] = 0;
+    await expect.poll(() => unit.coil[2]).toBe(1);
+    expect(codes.filter((code) => code === 5)).toHaveLength(2);
+  });
+
+  it('reports a dead device, fails its test, and gives it the present level when it returns', async () => {
+    const { unit, entry } = await relayBoard('serial');
+    Object.assign(unit, { dead: true, coil: { 2: 0 } });
+    const { alarm, report, output } = await runOutput(reaction, entry);
+    await expect
+      .poll(report)
+      .toMatchObject({ status: 'error', reason: expect.stringMatching(/^unit 1 does not answer/) });
+    await expect(output.command('test', { durationMs: 10 })).rejects.toThrow('does not answer');
+    await alarm(true);
+    unit.dead = false;
+    await expect.poll(() => [unit.coil[2], output.status]).toEqual([1, 'running']);
+  });
+
+  it('names a coil that the device does not have', async () => {
+    const { report } = await runOutput(reaction, (await relayBoard('tcp', { coil: 3 })).entry);
+    await expect.poll(() => report().reason ?? '').toContain('unit 1 refuses coil 3: exception 2');
+  });
+});
