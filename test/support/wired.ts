@@ -32,6 +32,17 @@ export async function serve(bus, transport) {
   return { link, keys: { [transport]: link.address ?? { path: link.path, baudRate: 115_200 } } };
 }
 
+/** Runs `task` as a user to whom file modes apply. */
+export async function unprivileged(task) {
+  const user = process.geteuid();
+  process.seteuid(user || 'nobody');
+  try {
+    return await task();
+  } finally {
+    process.seteuid(user);
+  }
+}
+
 const reportOf = (gateway, id) => gateway.report().components.find((component) => component.id === id);
 
 /** A gateway with this source. `traces` is what `stillwatch watch` would have shown since its start. */

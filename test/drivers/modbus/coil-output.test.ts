@@ -26,7 +26,7 @@ describe('a coil output', () => {
     unit.input[1] = 40;
     await expect.poll(() => unit.coil[2]).toBe(1);
     await gateway.stop();
-    expect(unit.coil[2]).toBe(0);
+    await expect.poll(() => unit.coil[2]).toBe(0);
   });
 
   it('is written again only if the device has lost its level', async () => {

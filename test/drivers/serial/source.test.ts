@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { source } from '../../../drivers/serial/driver.js';
 import { openPort } from '../../../drivers/serial/port.js';
 import { NOON } from '../../support/gateway.js';
-import { cable, runSource } from '../../support/wired.js';
+import { cable, runSource, unprivileged } from '../../support/wired.js';
 
 const LINE = { baudRate: 9600, dataBits: 8, parity: 'none', stopBits: 1 };
 const lines = [{ format: 'csv', columns: ['id', 'temp'], label: 'Freezer', fields: { temp: {} } }];
@@ -25,13 +25,15 @@ describe('a serial port', () => {
     await expect.poll(() => losses).toEqual([expect.stringMatching(/was unplugged/)]);
   });
 
-  it('says what to try when it is missing, locked or not a port', async () => {
+  it('says what to try when it is missing, locked, not a port or forbidden', async () => {
     const pty = cable();
     await expect(open(pty)).rejects.toThrow(/is not there: check the cable .*\/dev\/serial\/by-id/);
     await open(pty.plug());
     await expect(open(pty)).rejects.toThrow(/in use by another program .*fuser/);
     writeFileSync(`${pty.path}.txt`, '');
     await expect(open({ path: `${pty.path}.txt` })).rejects.toThrow(/is not a serial port/);
+    chmodSync(pty.path, 0);
+    await expect(unprivileged(() => open(pty))).rejects.toThrow(/no permission .*dialout/);
   });
 });
 

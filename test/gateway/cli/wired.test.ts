@@ -30,7 +30,7 @@ describe('stillwatch modbus', () => {
     expect(stdout).toMatch(/^1 +float32 +-18\.5 +6\.9443e-41 /m);
     const byPath = await gateway.json('modbus', 'read', '--serial', path, '--unit', '3', '--holding', '0x0');
     expect(byPath.words).toEqual([7]);
-    const scan = await gateway.run('modbus', 'scan', 'plant', '--to', '3', '--timeout', '400ms');
+    const scan = await gateway.run('modbus', 'scan', 'plant', '--to', '3', '--timeout', '1s');
     expect(scan.stdout).toMatch(/\nunit 1: is there, and gives exception 2.*\nunit 3: 0007\nFound 2 units.\n$/);
   });
 

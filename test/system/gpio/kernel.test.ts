@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import koffi from 'koffi';
@@ -8,6 +8,7 @@ import { CONSTANTS, STRUCTS } from '../../../drivers/gpio/abi.js';
 import { kernelChips } from '../../../drivers/gpio/kernel-chips.js';
 import { needPackage } from '../../support/programs.js';
 import { scratch } from '../../support/scratch.js';
+import { unprivileged } from '../../support/wired.js';
 
 function compile(file, ...flags) {
   for (const name of ['gcc', 'libc6-dev', 'linux-libc-dev']) needPackage(name);
@@ -96,5 +97,8 @@ describe('the GPIO binding', () => {
     await expect(kernelChips({ directory }).open('a')).rejects.toThrow('this machine has none');
     writeFileSync(join(directory, 'gpiochip0'), '');
     await expect(kernelChips({ directory }).open('a')).rejects.toThrow('gpiochip0 cannot be used (ENOTTY)');
+    chmodSync(directory, 0o755);
+    chmodSync(join(directory, 'gpiochip0'), 0);
+    await expect(unprivileged(() => kernelChips({ directory }).open('a'))).rejects.toThrow(/no permission .*group/);
   });
 });
