@@ -19,11 +19,12 @@ export const RECORDS_PRODUCTIONS: Production[] = [
   {
     label: 'Incident',
     properties: [
-      ...['id', 'query', 'rowId', 'alarm', 'subject', 'severity', 'message', 'peak', 'worse', 'episodes', 'active'],
-      ...['onsetAt', 'alarmedAt', 'endedAt', 'acknowledged', 'acknowledgedAt', 'acknowledgedBy', 'note'],
+      ...['id', 'query', 'rowId', 'alarm', 'subject', 'subjects', 'severity', 'message', 'peak', 'episodes', 'turn'],
+      ...['openedAt', 'onsetAt', 'alarmedAt', 'endedAt', 'active'],
+      ...['acknowledged', 'acknowledgedAt', 'acknowledgedBy', 'note'],
     ],
   },
-  { label: 'Mute', properties: ['incidents', 'by', 'since', 'until'] },
+  { label: 'Mute', properties: ['upToTurn', 'by', 'since', 'until'] },
   { label: 'Silence', properties: ['subject', 'by', 'note', 'since', 'until'] },
 ];
 
@@ -62,7 +63,7 @@ const schema = section({
   interval: duration({ minMs: 10_000, maxMs: HOUR_MS })
     .refine((intervalMs) => HOUR_MS % intervalMs === 0, 'must divide an hour, as 1m, 5m and 15m do')
     .default(5 * MINUTE_MS),
-  gapAfter: duration({ minMs: 1000, maxMs: DAY_MS }).default(30 * MINUTE_MS),
+  gapAfter: duration({ minMs: 1000, maxMs: DAY_MS }).default(15 * MINUTE_MS),
   retention: duration({ minMs: DAY_MS, maxMs: 36_600 * DAY_MS }).default(1100 * DAY_MS),
   diskBudget: size.default(2 * BYTES.GB),
   keepFree: size.default(100 * BYTES.MB),

@@ -10,11 +10,15 @@ export interface Incident {
   alarm: string;
   /** The `id` column of the alarm's row. */
   subject?: string;
-  /** The worst that it has been. */
+  /** That, or the `ids` column of a row that is about several. */
+  subjects: string[];
+  /** The worst of the latest episode. */
   severity: Severity;
   message: string;
   /** The worst `value` of the latest episode. */
   peak?: number;
+  /** When its alarm was first raised. */
+  openedAt: string;
   /** How often its alarm has been raised. The three times below are those of the latest. */
   episodes: number;
   onsetAt: string;
@@ -30,7 +34,7 @@ export interface Incident {
 }
 
 export interface Mute {
-  /** Those that stood when it was asked for. Any other sounds the siren. */
+  /** It holds for the incidents that stood when it was asked for. Any other sounds the siren. */
   incidents: string[];
   by: string;
   since: string;

@@ -4,6 +4,14 @@ import { Level } from 'level';
 export type Write = { type: 'put'; key: string; value: string } | { type: 'del'; key: string };
 export type Entry = [key: string, value: string];
 
+/** The keys from `gte` up to, but not including, `lt`. */
+export interface KeyRange {
+  gte: string;
+  lt: string;
+}
+
+export type Scan = Partial<KeyRange> & { reverse?: boolean; limit?: number };
+
 /** Ordered text records that are written atomically. It is all that the store asks of LevelDB. */
 export interface Disk {
   /** Opens it anew, which is the only way to go on safely after a failed write. */
@@ -52,8 +60,8 @@ export class LevelDisk implements Disk {
     await this.open();
   }
 
-  async *pages(): AsyncIterable<Entry[]> {
-    const iterator = this.#opened().iterator({ highWaterMarkBytes: PAGE.bytes });
+  async *pages(scan: Scan = {}): AsyncIterable<Entry[]> {
+    const iterator = this.#opened().iterator({ ...scan, highWaterMarkBytes: PAGE.bytes });
     try {
       for (let page = await iterator.nextv(PAGE.records); page.length > 0; page = await iterator.nextv(PAGE.records)) {
         yield page;
@@ -69,6 +77,12 @@ export class LevelDisk implements Disk {
 
   write(writes: Write[]): Promise<void> {
     return this.#opened().batch(writes, { sync: true });
+  }
+
+  /** Gives the room of deleted records back to the disk. */
+  compact({ gte, lt }: KeyRange): Promise<void> {
+    // On Node a Level is a ClassicLevel, though its declarations do not say so.
+    return (this.#opened() as ClassicLevel).compactRange(gte, lt);
   }
 
   #opened(): Level {

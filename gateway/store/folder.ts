@@ -31,8 +31,12 @@ export async function writeDraft(folder: string, fill: (disk: Disk) => Promise<v
     await disk.close();
   }
   await syncFolder(draft);
-  await writeFile(join(draft, FORMAT_FILE), seal(FORMAT_FILE, ` ${FORMAT}\n`), { flush: true });
-  await syncFolder(draft);
+  await writeFormat(draft);
+}
+
+export async function writeFormat(folder: string): Promise<void> {
+  await writeFile(join(folder, FORMAT_FILE), seal(FORMAT_FILE, ` ${FORMAT}\n`), { flush: true });
+  await syncFolder(folder);
 }
 
 export async function hasDraft(folder: string): Promise<boolean> {

@@ -43,7 +43,7 @@ export interface ChunkRange {
 export const PREFIX = { commit: 'commit/', fact: 'fact/', outbox: 'outbox/', timer: 'timer/' } as const;
 
 /** Text order is number order. */
-function ordered(count: number): string {
+export function ordered(count: number): string {
   return String(Math.min(Math.max(count, 0), Number.MAX_SAFE_INTEGER)).padStart(16, '0');
 }
 

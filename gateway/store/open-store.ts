@@ -97,7 +97,7 @@ async function loadCopy(folder: string): Promise<Loaded> {
   }
 }
 
-function refuseNewer(place: string, format: number | undefined): void {
+export function refuseNewer(place: string, format: number | undefined): void {
   if (format === undefined || format <= FORMAT) return;
   throw new StoreError(
     `the store in ${place} has format ${format}, and this Stillwatch reads up to ${FORMAT}: upgrade it`,

@@ -22,9 +22,7 @@ export interface Examined {
 /** Opens and reads a store, repairing LevelDB's files if it must. `keepCopy` runs first if there is any damage. */
 export async function examine(folder: string, keepCopy: () => Promise<void>): Promise<Examined> {
   const disk = new LevelDisk(folder);
-  const damage = (await readFormat(folder)) === undefined ? ['the FORMAT file cannot be read'] : [];
-  // LevelDB would open without it, as it was when that log was begun.
-  if ((await logNames(folder)).length === 0) damage.push('the write-ahead log is missing');
+  const damage = await missingFiles(folder);
   try {
     const contents = await openAndRead(disk).catch(async (error: unknown) => {
       if (isEnvironmentFault(error)) throw error;
@@ -46,13 +44,21 @@ export async function examine(folder: string, keepCopy: () => Promise<void>): Pr
   }
 }
 
+/** What is wrong with a closed database that opening it would not show. */
+export async function missingFiles(folder: string): Promise<string[]> {
+  const damage = (await readFormat(folder)) === undefined ? ['the FORMAT file cannot be read'] : [];
+  // LevelDB would open without it, as it was when that log was begun.
+  if ((await logNames(folder)).length === 0) damage.push('the write-ahead log is missing');
+  return damage;
+}
+
 async function openAndRead(disk: Disk): Promise<Contents> {
   await disk.open();
   return readContents(disk);
 }
 
 /** LevelDB skips a damaged block of its write-ahead log, and says so only in its LOG file. */
-async function droppedFromLog(folder: string): Promise<string[]> {
+export async function droppedFromLog(folder: string): Promise<string[]> {
   const log = await readFile(join(folder, 'LOG'), 'utf8').catch(() => '');
   const bytes = [...log.matchAll(/dropping (\d+) bytes/g)].reduce((sum, [, count]) => sum + Number(count), 0);
   return bytes > 0 ? [`${bytes} bytes of the write-ahead log are corrupt`] : [];
