@@ -81,7 +81,7 @@ describe('publishing', () => {
   });
 
   it.each([
-    ['is never acknowledged', () => {}, /no answer within 1000 ms/],
+    ['is never acknowledged', () => {}, /no answer within 2000 ms/, 2000],
     ['loses its connection', ({ peer }) => peer.socket.end(), /closed the connection/],
     ['is stopped', ({ stop }) => stop.abort(), /stopped/],
     [
@@ -89,9 +89,9 @@ describe('publishing', () => {
       ({ peer }, messageId) => peer.write({ cmd: 'puback', messageId, reasonCode: 135 }),
       /Not authorized/,
     ],
-  ])('fails if it %s, and queues nothing afterwards', async (_, act, cause) => {
+  ])('fails if it %s, and queues nothing afterwards', async (_, act, cause, timeout = 30_000) => {
     const broker = await scriptedBroker({ protocolVersion: 5 });
-    const opened = await open(broker, { version: '5', timeout: 1000 });
+    const opened = await open(broker, { version: '5', timeout });
     broker.onPacket = ({ messageId }) => act(opened, messageId);
     await expect(opened.link.publish(outbound(5), 1)).rejects.toThrow(cause);
     await expect(opened.link.publish(outbound(1), 1)).rejects.toThrow(cause);

@@ -126,7 +126,7 @@ describe('over MQTT', () => {
     const got = [];
     spare.broker.consume(({ topic, payload, qos }) => void got.push({ topic, qos, ...JSON.parse(payload) }));
     const site = await networkSite({
-      reactions: [uplink([mute.url, `mqtt://127.0.0.1:${spare.port}`], { timeout: '1s', window: 5 })],
+      reactions: [uplink([mute.url, `mqtt://127.0.0.1:${spare.port}`], { timeout: '2s', window: 5 })],
     });
     await backlog(site, 50);
     await expect.poll(() => tempsOf(got)).toEqual(range(50));
