@@ -25,7 +25,10 @@ type BusKeys = {
 };
 
 export function busKeys(site: Pick<Site, 'directory'>): BusKeys {
-  const serial = section({ ...portKeys(site), dataBits: z.literal(8, 'Modbus RTU has 8 data bits').default(8) });
+  const serial = section({
+    ...portKeys(site),
+    dataBits: z.int().pipe(z.literal(8, 'Modbus RTU has 8 data bits')).default(8),
+  });
   return { serial: serial.optional(), tcp: address.optional(), rtuOverTcp: address.optional() };
 }
 

@@ -17,9 +17,15 @@ export function portKeys(site: Pick<Site, 'directory'>): PortKeys {
   return {
     path: path(site),
     baudRate: z.int().min(50).max(4_000_000).default(9600),
-    dataBits: z.literal([7, 8]).default(8),
+    dataBits: z
+      .int()
+      .pipe(z.literal([7, 8], 'must be 7 or 8'))
+      .default(8),
     parity: z.enum(['none', 'even', 'odd']).default('none'),
-    stopBits: z.literal([1, 2]).default(1),
+    stopBits: z
+      .int()
+      .pipe(z.literal([1, 2], 'must be 1 or 2'))
+      .default(1),
   };
 }
 
