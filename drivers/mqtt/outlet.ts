@@ -31,6 +31,7 @@ export interface RemoteOutletOptions {
   stopped: AbortSignal;
   /** A connection that was up has ended. */
   onLost?(): void;
+  will?: Message;
 }
 
 /** Connects when there is something to send, and holds nothing back: the queue is the query's outbox. */
@@ -62,13 +63,14 @@ export class RemoteOutlet implements Outlet {
 
   /** One call at a time. A failure closes the link, so the one that is open is always the current address's. */
   #use<Result>(action: (link: RemoteLink) => Promise<Result>): Promise<Result> {
-    const { gatewayId, reactionId, stopped, onLost } = this.#options;
+    const { gatewayId, reactionId, stopped, onLost, will } = this.#options;
     return this.#brokers.attempt(async (address) => {
       if (!this.#link?.isOpen) {
         this.#link = await RemoteLink.open(address, this.#settings, {
           clientId: `stillwatch-${gatewayId}-${reactionId}-out`,
           isPersistent: false,
           stopped,
+          will,
           receive: ({ topic, retain }) => void (retain && this.#replayed.push(topic)),
         });
         void this.#link.closed.then(() => stopped.aborted || onLost?.());

@@ -26,6 +26,8 @@ export interface LinkOptions {
   /** Whether the broker is to keep subscriptions and messages while the link is down. */
   isPersistent: boolean;
   stopped: AbortSignal;
+  /** What the broker publishes when the link ends. */
+  will?: Message;
   /** A message is acknowledged when the answer resolves, or at once if there is none. */
   receive(message: IPublishPacket): Promise<void> | undefined;
 }
@@ -75,6 +77,7 @@ export class RemoteLink {
       password: settings.password ?? address.password,
       protocolVersion: settings.version === '5' ? 5 : 4,
       clean: !options.isPersistent,
+      will: options.will,
       keepalive: KEEP_ALIVE_SECONDS,
       connectTimeout: this.#timeoutMs * 2,
       reconnectPeriod: 0,

@@ -1,9 +1,9 @@
 // The keys for reaching another broker, which the source, the reaction and the uplink share.
 import * as z from 'zod';
 import type { Address } from '../net/address.js';
-import { clientTls, type TlsSettings } from '../net/tls.js';
 import type { Site } from '../sdk/index.js';
 import { duration } from '../sdk/settings.js';
+import { clientTls, type TlsSettings } from '../sdk/tls.js';
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 

@@ -18,6 +18,7 @@ export const catalog: Catalog<BrokerSettings> = {
   },
   reactions: {
     gpio: () => import('../../drivers/gpio/driver.js'),
+    'home-assistant': () => import('../../drivers/home-assistant/driver.js'),
     log: () => import('../../drivers/log/driver.js'),
     modbus: () => import('../../drivers/modbus/driver.js'),
     mqtt: () => import('../../drivers/mqtt/driver.js'),

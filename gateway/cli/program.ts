@@ -59,6 +59,10 @@ export function createProgram(): Command {
     .option('--source <id>', 'read this source only (repeatable)', collect)
     .option('--join <TYPE=A.x,B.y>', 'a synthetic join (repeatable)', collect)
     .action(lazily(() => import('./commands/query.js')));
+  program
+    .command('hash-password')
+    .description('make the passwordHash of a console user; it asks for the password, or reads it from stdin')
+    .action(lazily(() => import('./commands/hash-password.js')));
 
   const modbus = program.command('modbus').description('talk to Modbus devices, also while the gateway is running');
   withReadOptions(command('read [entry]', 'show raw words, both numberings and every decoding', modbus)).action(

@@ -70,7 +70,11 @@ export class Service {
   }
 
   get site(): Subject['site'] {
-    return { timezone: this.#config.site.timezone, dataDir: this.#config.gateway.dataDir };
+    return this.#config.site;
+  }
+
+  get dataDir(): string {
+    return this.#config.gateway.dataDir;
   }
 
   /** Throws, with the old config still running, if the new one needs a restart or its ports cannot be had. */

@@ -1,5 +1,6 @@
 // The routes that only read. The console and the control socket both serve them.
 import type { GatewayReport, InputLog, InputReport } from '../../drivers/sdk/index.js';
+import type { IncidentList } from '../records/types.js';
 import { currentRun, type Gateway } from '../runtime/gateway.js';
 import type { Routes } from './router.js';
 
@@ -15,7 +16,11 @@ export interface Subject {
   broker: { input: InputLog; report(): BrokerReport } | undefined;
   /** What an operator should know about the config, such as why the file on disk is not the one that runs. */
   notices: string[];
-  site: { timezone: string; dataDir: string };
+  /** Reading its time zone may load the zone tables, so it is left until a page asks. */
+  site: { readonly timezone: string };
+  dataDir: string;
+  /** Only where incidents are on. */
+  records?: { list(): IncidentList };
 }
 
 export interface Status extends GatewayReport {
@@ -33,20 +38,24 @@ export interface TimerList {
 const END_OF_TIME_MS = 8.64e15;
 
 export function readRoutes(subject: Subject): Routes {
-  const { gateway, broker } = subject;
+  const { gateway } = subject;
   return {
     'GET /healthz': ({ response }) => {
       const failure = gateway[currentRun].ledger.commits.failure;
       response.statusCode = failure === undefined ? 200 : 503;
       return { status: failure === undefined ? 'ok' : 'the store is failing' };
     },
-    'GET /api/status': (): Status => ({ ...gateway.report(), broker: broker?.report(), notices: subject.notices }),
+    'GET /api/status': () => statusOf(subject),
     'GET /api/timers': () => listTimers(gateway),
     'GET /api/queries/*': async ({ parts: [id = ''] }) => {
       const { sequence, rows } = await gateway.snapshot(id);
       return { id, sequence, rows: rows.map(({ data }) => data) };
     },
   };
+}
+
+export function statusOf({ gateway, broker, notices }: Subject): Status {
+  return { ...gateway.report(), broker: broker?.report(), notices };
 }
 
 function listTimers(gateway: Gateway): TimerList {

@@ -7,10 +7,12 @@ const MAX_BODY_BYTES = 64 * 1024;
 
 export class HttpError extends Error {
   readonly status: number;
+  readonly headers: Record<string, string>;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, headers: Record<string, string> = {}) {
     super(message);
     this.status = status;
+    this.headers = headers;
   }
 }
 
@@ -30,20 +32,23 @@ export type Handler = (call: Call) => unknown;
 /** By method and path, as in `GET /api/queries/*`. */
 export type Routes = Record<string, Handler>;
 
-/** `admit` throws for a request that may not go on. */
-export function router(routes: Routes, admit: (call: Omit<Call, 'parts'>) => void = () => {}): RequestListener {
+/** Throws for a request that may not go on, and otherwise gives its `user`. */
+export type Admit = (call: Omit<Call, 'parts'>) => Promise<string | undefined>;
+
+export function router(routes: Routes, admit?: Admit): RequestListener {
   const table = Object.entries(routes).map(([route, handler]) => ({ route: route.split('/'), handler }));
 
-  function dispatch(request: IncomingMessage, response: ServerResponse): unknown {
+  async function dispatch(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    if (!request.url?.startsWith('/')) throw new HttpError(400, 'a path must start with a slash');
     const url = new URL(`http://gateway${request.url}`);
-    admit({ url, request, response });
+    const user = await admit?.({ url, request, response });
     const asked = `${request.method === 'HEAD' ? 'GET' : request.method} ${url.pathname}`.split('/');
     const found = table.find(
       ({ route }) => route.length === asked.length && route.every((part, i) => part === '*' || part === asked[i]),
     );
     if (!found) throw new HttpError(404, 'there is no such route');
     const parts = asked.filter((_, index) => found.route[index] === '*').map(decodeURIComponent);
-    return found.handler({ parts, url, request, response });
+    return found.handler({ parts, url, request, response, user });
   }
 
   return async (request, response) => {
@@ -51,7 +56,8 @@ export function router(routes: Routes, admit: (call: Omit<Call, 'parts'>) => voi
     try {
       body = await dispatch(request, response);
     } catch (error) {
-      if (response.headersSent) response.destroy();
+      if (response.headersSent) return void response.destroy();
+      if (error instanceof HttpError) response.setHeaders(new Map(Object.entries(error.headers)));
       response.statusCode = statusOf(error);
       body = { error: messageOf(error) };
     }

@@ -1,26 +1,60 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { messageOf } from '../../drivers/sdk/index.js';
-import { isLoopback } from '../../drivers/sdk/settings.js';
+import { currentRun } from '../runtime/gateway.js';
+import { prefixed } from '../runtime/log.js';
+import type { AccountSettings } from './access/accounts.js';
+import { Login, type Visitor } from './access/login.js';
+import { hostCheck, isReading, refuseCrossSite } from './access/origin.js';
 import { readRoutes, type Subject } from './api.js';
-import { type Call, HttpError, router } from './router.js';
+import { assetRoutes, isAsset } from './assets.js';
+import { metricsRoutes } from './metrics.js';
+import { overviewRoutes } from './overview.js';
+import { type Admit, HttpError, router } from './router.js';
 
 const MAX_CONNECTIONS = 200;
+const LIMITS = { requestTimeout: 10_000, connectionsCheckingInterval: 5000, handshakeTimeout: 5000 };
+/** Ends a connection whose reader has stopped reading. */
+const IDLE_TIMEOUT_MS = 60_000;
 
-export interface ConsoleOptions {
+const HEADERS = {
+  'Content-Security-Policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Frame-Options': 'DENY',
+};
+
+const ANYONE: Visitor = { signedIn: false, readOnly: false };
+
+export interface ConsoleOptions extends AccountSettings {
   host: string;
   port: number;
-  password?: string;
+  hostnames?: string[];
+  tls?: { cert: string; key: string };
 }
 
-/** Serves the HTTP API on a TCP port. */
-export async function listenConsole(subject: Subject, { host, port, password }: ConsoleOptions): Promise<Server> {
-  const server = createServer(
-    { requestTimeout: 10_000 },
-    router(readRoutes(subject), (call) => admit(call, password)),
-  );
+/** Serves the page and the HTTP API on a TCP port. */
+export async function listenConsole(subject: Subject, options: ConsoleOptions): Promise<Server> {
+  const { host, port, password, users, tls } = options;
+  const { clock, log } = subject.gateway[currentRun];
+  const context = { dataDir: subject.dataDir, port, isTls: !!tls, clock, log: prefixed(log, 'console') };
+  const login = (password ?? users) ? await Login.open(options, context) : undefined;
+  const routes = {
+    ...assetRoutes(),
+    ...readRoutes(subject),
+    ...overviewRoutes(subject),
+    ...metricsRoutes(subject),
+    ...(login?.routes() ?? { 'GET /api/session': () => ANYONE }),
+  };
+  const listener = router(routes, admission(options, login));
+  const server = tls
+    ? (await import('node:https')).createServer({ ...LIMITS, ...tls }, listener)
+    : createServer(LIMITS, listener);
   server.maxConnections = MAX_CONNECTIONS;
+  server.timeout = IDLE_TIMEOUT_MS;
   await once(server.listen(port, host), 'listening').catch((error: unknown) => {
     throw new Error(`the console cannot listen on ${host}:${port}: ${messageOf(error)}`);
   });
@@ -33,21 +67,18 @@ export async function closeServer(server: Server): Promise<void> {
   await closed;
 }
 
-function admit({ url, request, response }: Omit<Call, 'parts'>, password: string | undefined): void {
-  if (url.pathname === '/healthz') return;
-  if (password === undefined) {
-    // A web page can point a name of its own at 127.0.0.1, and would then be free to read the answers.
-    const name = request.headers.host?.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1') ?? '';
-    if (!isLoopback(name)) throw new HttpError(403, 'without a password, the console answers only as localhost');
-    return;
-  }
-  const login = Buffer.from(request.headers.authorization?.replace(/^Basic /i, '') ?? '', 'base64').toString();
-  if (timingSafeEqual(digest(login.slice(login.indexOf(':') + 1)), digest(password))) return;
-  response.setHeader('WWW-Authenticate', 'Basic realm="Stillwatch", charset="UTF-8"');
-  throw new HttpError(401, 'the console needs its password');
-}
-
-/** Of one length whatever the text, as timingSafeEqual needs. */
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+/** A route needs the login unless it is named here, so a new one is never open by mistake. */
+function admission(options: ConsoleOptions, login: Login | undefined): Admit {
+  const checkHost = hostCheck(options, login !== undefined);
+  return async ({ url: { pathname }, request, response }) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    if (pathname === '/healthz') return undefined;
+    checkHost(request);
+    refuseCrossSite(request);
+    login?.count(request);
+    if (!login || isAsset(pathname) || (pathname === '/api/session' && !isReading(request))) return undefined;
+    const user = await login.identify(request);
+    if (!isReading(request) && login.visitor(user).readOnly) throw new HttpError(403, `${user} may only read`);
+    return user || undefined;
+  };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { checkTls } from '../../net/tls.js';
 import type { Site } from '../../sdk/index.js';
 import { fileText, isLoopback, port, section } from '../../sdk/settings.js';
+import { checkTls } from '../../sdk/tls.js';
 import { topicFilter } from '../topic.js';
 
 const MIB = 1024 * 1024;

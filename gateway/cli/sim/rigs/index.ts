@@ -25,6 +25,7 @@ export const SOURCE_RIGS: Rigs = {
 
 export const REACTION_RIGS: Rigs = {
   gpio: gpioOutput,
+  'home-assistant': mqttReaction,
   log: asItIs,
   modbus: coilReaction,
   mqtt: mqttReaction,

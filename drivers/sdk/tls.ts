@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import type * as z from 'zod';
-import { messageOf, type Site } from '../sdk/index.js';
-import { fileText, section } from '../sdk/settings.js';
+import { messageOf, type Site } from './index.js';
+import { fileText, section } from './settings.js';
 
 /** PEM texts. */
 export interface TlsSettings {

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import { checkRemote, remoteKeys } from '../mqtt/remote-settings.js';
+import { isValidTopic } from '../mqtt/topic.js';
+import { addresses, cleartextWarnings } from '../net/address.js';
+import type { ReactionDriver } from '../sdk/index.js';
+import { duration, section } from '../sdk/settings.js';
+import { HomeAssistantReaction, type HomeAssistantSettings } from './reaction.js';
+
+export const reaction: ReactionDriver<HomeAssistantSettings> = {
+  schema: (site) =>
+    section({
+      url: addresses('mqtt').optional(),
+      ...remoteKeys(site),
+      discoveryPrefix: z
+        .string()
+        .refine(
+          (prefix) => isValidTopic(prefix) && !/^\$|\/$|\p{Cc}/u.test(prefix),
+          'must be a topic such as homeassistant',
+        )
+        .default('homeassistant'),
+      every: duration({ minMs: 100 }).default(10_000),
+    }).superRefine((settings, context) => checkRemote(settings, context, site)),
+  warnings: ({ url = [], password }) => cleartextWarnings(url, password !== undefined),
+  create: (params, settings) => new HomeAssistantReaction(params, settings),
+};

@@ -1,0 +1,91 @@
+// All that the page shows at a glance, in one answer from RAM. The page asks for it every second. Since nothing is
+// pushed, a gateway with no page open does no work for it, and a slow page can build up no queue.
+import { type Freezer, freezerOf } from '../../drivers/sdk/freezer.js';
+import type { Row } from '../../drivers/sdk/index.js';
+import type { Wait } from '../engine/index.js';
+import type { IncidentList } from '../records/types.js';
+import { currentRun } from '../runtime/gateway.js';
+import { type Status, type Subject, statusOf } from './api.js';
+import type { Routes } from './router.js';
+
+const MOST = { freezers: 500, timers: 100, rows: 20 };
+/** Reading a query's rows sorts them all. */
+const MAX_ROWS_READ = 2000;
+/** On a huge graph, an answer is reused for this many times as long as it took to make, so that alarms come first. */
+const REUSE_FACTOR = 20;
+const HUGE_TIMERS = 10_000;
+
+export interface Timer extends Wait {
+  /** The id of the freezer that it is about. */
+  freezer?: string;
+}
+
+export interface Overview {
+  status: Status;
+  timezone: string;
+  /** In the order of their names. `total` counts those that are left off too. */
+  freezers: { shown: Freezer[]; total: number };
+  /** Those that run because something is amiss, soonest first. `total` counts the routine ones too. */
+  timers: { shown: Timer[]; total: number };
+  /** Only where incidents are on. */
+  alarms?: IncidentList;
+  /** Where they are not, the first rows of each query. */
+  results: { id: string; shown: Row[]; total: number }[];
+}
+
+export function freezersOf({ gateway }: Subject): Freezer[] {
+  const run = gateway[currentRun];
+  const now = run.now();
+  return run.ledger.engine.nodes('Freezer').map((node) => freezerOf(node, now));
+}
+
+export function overviewRoutes(subject: Subject): Routes {
+  let kept: { overview: Overview; until: number } | undefined;
+  return {
+    'GET /api/overview': () => {
+      const began = performance.now();
+      if (kept && began < kept.until) return kept.overview;
+      const overview = overviewOf(subject);
+      const tookMs = performance.now() - began;
+      const isHuge = overview.freezers.total > MOST.freezers || overview.timers.total > HUGE_TIMERS;
+      kept = isHuge ? { overview, until: began + tookMs * REUSE_FACTOR } : undefined;
+      return overview;
+    },
+  };
+}
+
+function overviewOf(subject: Subject): Overview {
+  const { ledger, timeline } = subject.gateway[currentRun];
+  timeline.advance();
+  const status = statusOf(subject);
+  const freezers = freezersOf(subject).sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+  const waits = ledger.engine.waits();
+  const alarms = subject.records?.list();
+  const queries = alarms ? [] : status.queries.filter(({ rows }) => rows > 0);
+  return {
+    status,
+    timezone: subject.site.timezone,
+    freezers: { shown: freezers.slice(0, MOST.freezers), total: freezers.length },
+    timers: { shown: pressing(waits, freezers, status.now).slice(0, MOST.timers), total: waits.length },
+    alarms,
+    results: queries.map(({ id, rows: total }) => ({
+      id,
+      shown: total > MAX_ROWS_READ ? [] : ledger.engine.rows(id).slice(0, MOST.rows),
+      total,
+    })),
+  };
+}
+
+/**
+ * A wait on a condition runs only while that condition holds, so it is always news. A wait for an instant, such as a
+ * sensor's heartbeat, runs all the time, and is news only once the sensor has been quiet for most of it.
+ */
+function pressing(waits: Wait[], freezers: Freezer[], now: number): Timer[] {
+  const bySubject = new Map(freezers.map((freezer) => [`Freezer ${freezer.id}`, freezer]));
+  return waits.flatMap((wait) => {
+    const freezer = bySubject.get(wait.subject);
+    const isOnCondition = wait.since !== undefined && !wait.call.startsWith('drasi.slidingWindow');
+    const isLate = freezer?.reportedAt !== undefined && now - freezer.reportedAt > 2 * (wait.due - now);
+    return isOnCondition || isLate ? [{ ...wait, freezer: freezer?.id }] : [];
+  });
+}

@@ -1,0 +1,9 @@
+import { render } from 'preact';
+import { App } from './app.js';
+import 'uplot/dist/uPlot.min.css';
+import './styles/theme.css';
+import './styles/layout.css';
+import './styles/controls.css';
+import './styles/cards.css';
+
+render(<App />, document.body);

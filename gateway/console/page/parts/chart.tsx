@@ -1,0 +1,128 @@
+// A freezer's history: the mean as a line, each point's range as a band, the limits, and gaps hatched and left empty.
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import UPlot from 'uplot';
+import type { History } from '../../../records/types.js';
+import { epochMs, figure, formatted, limits, measure, span } from '../words.js';
+
+const HEIGHT_PX = 280;
+const HATCH_PX = 9;
+const DARK = matchMedia('(prefers-color-scheme: dark)');
+
+export function Chart({ history, timeZone }: { history: History; timeZone: string }): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  // A canvas cannot follow the style sheet.
+  const [isDark, setDark] = useState(DARK.matches);
+  useEffect(() => {
+    const element = box.current as HTMLDivElement;
+    const size = (): { width: number; height: number } => ({ width: element.clientWidth, height: HEIGHT_PX });
+    const plot = new UPlot({ ...size(), ...optionsOf(history, timeZone) }, columnsOf(history), element);
+    const resizes = new ResizeObserver(() => plot.setSize(size()));
+    resizes.observe(element);
+    DARK.onchange = () => setDark(!isDark);
+    return () => {
+      resizes.disconnect();
+      plot.destroy();
+    };
+  }, [history, timeZone, isDark]);
+  return (
+    <figure>
+      <div ref={box} aria-hidden="true" />
+      <figcaption class="muted">{describe(history)}</figcaption>
+    </figure>
+  );
+}
+
+function describe({ points, gaps, setup }: History): string {
+  if (points.length === 0) return 'There are no readings in this period.';
+  const lowest = measure(Math.min(...points.map(({ min }) => min)), setup.unit);
+  const highest = measure(Math.max(...points.map(({ max }) => max)), setup.unit);
+  const missingMs = gaps.reduce((sum, gap) => sum + gap.missingMs, 0);
+  const band = (setup.low ?? setup.high) === undefined ? '' : ` The green band is the limits: ${limits(setup)}.`;
+  return `Lowest ${lowest}, highest ${highest}.${band}${missingMs > 0 ? ` Hatched: no readings, for ${span(missingMs)}.` : ''}`;
+}
+
+/** Times, then highest, mean and lowest. A null between two points that do not meet breaks the line. */
+function columnsOf({ points }: History): UPlot.AlignedData {
+  const rows = points.flatMap(({ from, to, min, mean, max }, index) => {
+    const at = (ms: number): number[] => [ms, max, mean, min];
+    const [start, end] = [epochMs(from), epochMs(to)];
+    const before = points[index - 1]?.to === from ? [] : [[start, null, null, null], at(start)];
+    return [...before, at((start + end) / 2), ...(points[index + 1]?.from === to ? [] : [at(end)])];
+  });
+  return [0, 1, 2, 3].map((column) => rows.map((row) => row[column])) as UPlot.AlignedData;
+}
+
+function colour(name: string): string {
+  return getComputedStyle(document.body).getPropertyValue(`--${name}`);
+}
+
+function optionsOf(history: History, timeZone: string): Omit<UPlot.Options, 'width' | 'height'> {
+  const { low, high, unit } = history.setup;
+  const axis = { stroke: colour('muted'), grid: { stroke: colour('line'), width: 1 }, ticks: { show: false } };
+  const series = (label: string, width: number): UPlot.Series => ({
+    label,
+    width,
+    stroke: colour('accent'),
+    points: { show: false },
+    value: (_, value) => measure(value ?? undefined, unit),
+  });
+  const [day, time] = [{ day: 'numeric', month: 'short' } as const, { hour: 'numeric', minute: '2-digit' } as const];
+  const tick = (at: number, stepMs: number): string =>
+    formatted(at, { timeZone, ...(stepMs < 86_400_000 ? time : day) });
+  return {
+    ms: 1,
+    tzDate: (at) => UPlot.tzDate(new Date(at), timeZone),
+    cursor: { y: false, drag: { x: false } },
+    scales: {
+      x: { range: [epochMs(history.from), epochMs(history.to)] },
+      y: {
+        range(_, min, max) {
+          const known = [min, max, low, high].filter((value) => typeof value === 'number');
+          return known.length > 0 ? UPlot.rangeNum(Math.min(...known), Math.max(...known), 0.1, true) : [0, 1];
+        },
+      },
+    },
+    axes: [
+      { ...axis, size: 30, space: 72, values: (_, ticks, __, ___, stepMs) => ticks.map((at) => tick(at, stepMs)) },
+      { ...axis, size: 46, values: (_, ticks) => ticks.map(figure) },
+    ],
+    series: [
+      { label: 'At', value: (_, at) => (at === null ? '–' : formatted(at, { timeZone, ...day, ...time })) },
+      series('Highest', 0),
+      series('Mean', 2),
+      series('Lowest', 0),
+    ],
+    bands: [{ series: [1, 3], fill: colour('accent-wash') }],
+    hooks: { drawClear: [(plot) => drawBackground(plot, history)] },
+  };
+}
+
+function drawBackground(plot: UPlot, { setup: { low, high }, gaps }: History): void {
+  const { ctx: canvas, bbox } = plot;
+  const [top, bottom] = [bbox.top, bbox.top + bbox.height];
+  const y = (value: number | undefined, otherwise: number): number =>
+    value === undefined ? otherwise : plot.valToPos(value, 'y', true);
+  canvas.save();
+  canvas.lineWidth = UPlot.pxRatio;
+  if ((low ?? high) !== undefined) {
+    canvas.fillStyle = colour('good-wash');
+    canvas.fillRect(bbox.left, y(high, top), bbox.width, y(low, bottom) - y(high, top));
+    canvas.fillStyle = colour('good');
+    for (const limit of [low, high])
+      if (limit !== undefined) canvas.fillRect(bbox.left, y(limit, 0), bbox.width, UPlot.pxRatio);
+  }
+  const [missing, hatch] = [new Path2D(), new Path2D()];
+  for (const { from, to } of gaps) {
+    const [left = 0, right = 0] = [from, to].map((at) => plot.valToPos(epochMs(at), 'x', true));
+    missing.rect(left, top, Math.max(right - left, 1), bbox.height);
+  }
+  for (let x = -bbox.height; x < bbox.left + bbox.width; x += HATCH_PX * UPlot.pxRatio) {
+    hatch.moveTo(x, bottom);
+    hatch.lineTo(x + bbox.height, top);
+  }
+  canvas.clip(missing);
+  canvas.strokeStyle = colour('hatch');
+  canvas.stroke(hatch);
+  canvas.restore();
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import type { TimerList } from '../../api.js';
+import type { Timer } from '../../overview.js';
+import { useAnswer } from '../client.js';
+import { useSite } from '../live.js';
+import { countdown, counted, epochMs, nameOf, titled, when } from '../words.js';
+import { Fold, Pending } from './fold.js';
+import { Table } from './table.js';
+
+const MOST_LISTED = 200;
+
+export function Countdowns({ timers }: { timers: Timer[] }): VNode | null {
+  const { overview, isLost } = useSite();
+  const { now } = overview.status;
+  if (timers.length === 0) return null;
+  return (
+    <section aria-labelledby="timers">
+      <h2 id="timers">Counting down</h2>
+      <ul class="card list">
+        {timers.map(({ queryId, subject, freezer, call, since, due }) => (
+          <li key={`${queryId} ${subject} ${call}`} class="timer" title={call}>
+            <p>
+              <strong>{titled(queryId)}</strong> · {freezer ? nameOf(freezer, overview) : subject}
+              <small class="muted">
+                {since === undefined ? 'No news of it' : `Since ${when(since, overview)}`} · due at{' '}
+                {when(due, overview)}
+              </small>
+            </p>
+            <span role="timer">{isLost ? '–' : countdown(due - now)}</span>
+            {since !== undefined && <progress aria-hidden="true" max={due - since} value={now - since} />}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function AllTimers(): VNode {
+  const { total } = useSite().overview.timers;
+  return (
+    <Fold summary={`${counted(total, 'timer')} running, routine ones included`}>
+      <TimerTable />
+    </Fold>
+  );
+}
+
+function TimerTable(): VNode {
+  const { answer, problem } = useAnswer<TimerList>('timers', 2000);
+  if (!answer) return <Pending problem={problem} />;
+  const rows = answer.timers
+    .slice(0, MOST_LISTED)
+    .map(({ queryId, sourceId, subject, call, due }) => [
+      queryId ?? sourceId,
+      subject,
+      countdown(epochMs(due) - epochMs(answer.now)),
+      <code key="call">{call}</code>,
+    ]);
+  return <Table heads={['Rule', 'About', 'Left', 'Waits for']} rows={rows} />;
+}

@@ -1,0 +1,94 @@
+// What is around every view: the header, the warning that the gateway is lost, and the dialog for actions.
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Visitor } from '../access/login.js';
+import { ask } from './client.js';
+import { SiteContext, useLive, useSite } from './live.js';
+import { type Action, ActionDialog } from './parts/action-dialog.js';
+import { Icon } from './parts/icon.js';
+import { siteVerdict, troubles } from './verdicts.js';
+import { FreezerView } from './views/freezer.js';
+import { Health } from './views/health.js';
+import { Now } from './views/now.js';
+import { Reports } from './views/reports.js';
+import { when } from './words.js';
+
+interface Props {
+  visitor: Visitor;
+  onSignedOut(): void;
+}
+
+export function Shell({ visitor, onSignedOut }: Props): VNode {
+  const { overview, isLost } = useLive(onSignedOut);
+  const [hash, setHash] = useState(location.hash);
+  const [action, setAction] = useState<Action>();
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const follow = (): void => {
+      setHash(location.hash);
+      main.current?.focus({ preventScroll: true });
+      scrollTo(0, 0);
+    };
+    addEventListener('hashchange', follow);
+    return () => removeEventListener('hashchange', follow);
+  }, []);
+  useEffect(() => {
+    if (overview) document.title = `${isLost ? 'No connection' : siteVerdict(overview).text} · ${overview.status.id}`;
+  }, [overview, isLost]);
+  if (!overview) return <p class="waiting">{isLost ? 'The gateway does not answer.' : 'Asking the gateway…'}</p>;
+
+  const [view = '', query] = hash.slice(1).split('?');
+  const id = new URLSearchParams(query).get('id') ?? '';
+  const views = new Map([
+    ['freezer', <FreezerView key="freezer" id={id} />],
+    ['reports', <Reports key={id} id={id} />],
+    ['health', <Health key="health" />],
+  ]);
+  const act = visitor.readOnly || isLost ? undefined : setAction;
+  return (
+    <SiteContext.Provider value={{ overview, isLost, visitor, act }}>
+      <Header view={view} />
+      {isLost && (
+        <div class="lost" role="alert">
+          <Icon tone="unknown" />
+          <p>
+            <strong>No connection to the gateway.</strong> Nothing here is live: it is how things stood at{' '}
+            {when(overview.status.now, overview)}. Still trying…
+          </p>
+        </div>
+      )}
+      <main ref={main} tabIndex={-1} class={isLost ? 'is-lost' : undefined}>
+        {views.get(view) ?? <Now />}
+      </main>
+      <footer>
+        <span>Stillwatch · times are in {overview.timezone}</span>
+        {visitor.signedIn && (
+          <button type="button" class="quiet" onClick={() => ask('session', { method: 'DELETE' }).then(onSignedOut)}>
+            Sign out {visitor.user}
+          </button>
+        )}
+      </footer>
+      {action && <ActionDialog action={action} onClosed={() => setAction(undefined)} />}
+    </SiteContext.Provider>
+  );
+}
+
+function Header({ view }: { view: string }): VNode {
+  const { overview, isLost } = useSite();
+  const troubleCount = troubles(overview).length;
+  const tab = (name: string): object => ({ href: `#${name}`, 'aria-current': view === name ? 'page' : undefined });
+  return (
+    <header>
+      <a class="brand" href="#now">
+        <img src="icon.svg" alt="" width="26" height="26" />
+        <span>{overview.status.id}</span>
+      </a>
+      <span class="clock">{isLost ? 'Offline' : `Live · ${when(overview.status.now, overview)}`}</span>
+      <nav>
+        <a {...tab(view === '' ? '' : 'now')}>Now</a>
+        {overview.alarms && <a {...tab('reports')}>Reports</a>}
+        <a {...tab('health')}>Health {troubleCount > 0 && <span class="badge">{troubleCount}</span>}</a>
+      </nav>
+    </header>
+  );
+}

@@ -1,0 +1,73 @@
+// What the page says of a freezer, the gateway and the whole site. It says that all is well only when it knows so.
+import type { Freezer } from '../../../drivers/sdk/freezer.js';
+import type { Incident } from '../../records/types.js';
+import type { Overview } from '../overview.js';
+import { counted, titled } from './words.js';
+
+/** Each has a shape and a colour. */
+export type Tone = 'critical' | 'alarm' | 'watch' | 'unknown' | 'plain' | 'good';
+
+export interface Verdict {
+  tone: Tone;
+  text: string;
+}
+
+const UNUSABLE = { stale: 'Not reporting', fault: 'Probe fault', none: 'No reading yet' };
+
+export function toneOf({ active, severity }: Incident): Tone {
+  return active ? (severity === 'critical' ? 'critical' : 'alarm') : 'watch';
+}
+
+export function freezerVerdict({ id, reading, temp = 0, low, high }: Freezer, { alarms, results }: Overview): Verdict {
+  const [worst, ...others] = alarms?.incidents.filter(({ active, subject }) => active && subject === id) ?? [];
+  if (worst)
+    return { tone: toneOf(worst), text: titled(worst.alarm) + (others.length > 0 ? ` +${others.length}` : '') };
+  if (reading !== 'current') return { tone: 'unknown', text: UNUSABLE[reading] };
+  if (high !== undefined && temp > high) return { tone: 'watch', text: 'Above its limit' };
+  if (low !== undefined && temp < low) return { tone: 'watch', text: 'Below its limit' };
+  const listing = results.find(({ shown }) => shown.some((row) => row.id === id));
+  if (listing) return { tone: 'watch', text: `Listed by ${listing.id}` };
+  return (low ?? high) === undefined ? { tone: 'plain', text: 'Reporting' } : { tone: 'good', text: 'In range' };
+}
+
+/** What is wrong with the gateway itself, worst first. */
+export function troubles({ status, alarms }: Overview): string[] {
+  const { store, notices, components, queries } = status;
+  return [
+    store.state === 'failing' && `The store is failing, so nothing new is saved: ${store.reason}`,
+    alarms?.records.state === 'failing' && `History and the journal are not being saved: ${alarms.records.reason}`,
+    store.damage.length > 0 && `The store was found damaged at this start: ${store.damage.join('; ')}`,
+    notices.length > 0 && 'The config file has a problem',
+    ...components.map(({ id, role, status, reason }) => status === 'error' && `The ${role} ${id} is down: ${reason}`),
+    ...queries.map(
+      ({ id, errors, error }) => errors > 0 && `The query ${id} fails on ${counted(errors, 'row')}: ${error}`,
+    ),
+  ].filter((trouble) => typeof trouble === 'string');
+}
+
+export function siteVerdict(overview: Overview): Verdict {
+  const { freezers, alarms, results } = overview;
+  const incidents = alarms?.incidents ?? [];
+  const active = incidents.filter((it) => it.active);
+  const waiting = incidents.filter((it) => !it.acknowledged).length;
+  const tones = freezers.shown.map((freezer) => freezerVerdict(freezer, overview).tone);
+  const doubtful = tones.filter((tone) => tone !== 'good' && tone !== 'plain').length;
+  const listing = results[0];
+  if (active[0]) {
+    const count = waiting > 0 ? waiting : active.length;
+    const rest = waiting > 0 ? `${waiting === 1 ? 'needs' : 'need'} attention` : 'acknowledged, not yet over';
+    return { tone: toneOf(active[0]), text: `${counted(count, 'alarm')} ${rest}` };
+  }
+  if (waiting > 0) return { tone: 'watch', text: `${counted(waiting, 'past alarm')} to acknowledge` };
+  if (doubtful > 0) return { tone: 'watch', text: `${counted(doubtful, 'freezer')} to keep an eye on` };
+  if (troubles(overview).length > 0) return { tone: 'watch', text: 'The gateway needs attention' };
+  if (listing) return { tone: 'plain', text: `${listing.id} has ${counted(listing.total, 'row')}` };
+  if (freezers.total === 0) return { tone: 'plain', text: 'The gateway is running' };
+  if (tones.includes('plain') || freezers.total > tones.length) {
+    return { tone: 'plain', text: `${counted(tones.length, 'freezer is', 'freezers are')} reporting` };
+  }
+  return {
+    tone: 'good',
+    text: tones.length === 1 ? 'The freezer is in range' : `All ${tones.length} freezers are in range`,
+  };
+}

@@ -1,0 +1,66 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { History } from '../../../records/types.js';
+import { useAnswer } from '../client.js';
+import { useSite } from '../live.js';
+import { ActionButton, silence } from '../parts/action-dialog.js';
+import { Alarms, Quiet } from '../parts/alarms.js';
+import { Chart } from '../parts/chart.js';
+import { Pending } from '../parts/fold.js';
+import { FreezerCard } from '../parts/freezer-card.js';
+import { Countdowns } from '../parts/timers.js';
+
+const PERIODS = { '6h': '6 hours', '24h': '24 hours', '7d': '7 days', '30d': '30 days' };
+const REFRESH_MS = 15_000;
+
+export function FreezerView({ id }: { id: string }): VNode {
+  const { freezers, alarms, timers } = useSite().overview;
+  const freezer = freezers.shown.find((it) => it.id === id);
+  if (!freezer) return <h1>There is no freezer “{id}”</h1>;
+  return (
+    <>
+      <div class="heading">
+        <h1>{freezer.name}</h1>
+        {alarms && <ActionButton action={silence(freezer.name, id)} label="Silence" />}
+        {alarms && (
+          <a class="button" href={`#reports?${new URLSearchParams({ id })}`}>
+            Report
+          </a>
+        )}
+      </div>
+      {alarms && <Quiet silences={alarms.silences.filter(({ subject = id }) => subject === id)} />}
+      <div class="beside">
+        <ul>
+          <FreezerCard freezer={freezer} />
+        </ul>
+        {alarms ? (
+          <HistoryCard id={id} />
+        ) : (
+          <p class="muted">
+            No history is kept. To have charts and reports, add <code>records: {'{}'}</code> to the config.
+          </p>
+        )}
+      </div>
+      {alarms && <Alarms {...alarms} incidents={alarms.incidents.filter(({ subject }) => subject === id)} />}
+      <Countdowns timers={timers.shown.filter((timer) => timer.freezer === id)} />
+    </>
+  );
+}
+
+function HistoryCard({ id }: { id: string }): VNode {
+  const { timezone } = useSite().overview;
+  const [last, setLast] = useState('24h');
+  const { answer, problem } = useAnswer<History>(`history?${new URLSearchParams({ id, last })}`, REFRESH_MS);
+  return (
+    <section class="card history" aria-label="History">
+      <div class="choices">
+        {Object.entries(PERIODS).map(([period, label]) => (
+          <button key={period} type="button" aria-pressed={period === last} onClick={() => setLast(period)}>
+            {label}
+          </button>
+        ))}
+      </div>
+      {answer ? <Chart history={answer} timeZone={timezone} /> : <Pending problem={problem} />}
+    </section>
+  );
+}

@@ -1,0 +1,132 @@
+import type { VNode } from 'preact';
+import type { ComponentReport, InputReport, Row } from '../../../../drivers/sdk/index.js';
+import { useAnswer } from '../client.js';
+import { useSite } from '../live.js';
+import { Fold, Pending } from '../parts/fold.js';
+import { Icon, Pill } from '../parts/icon.js';
+import { Rows, Table } from '../parts/table.js';
+import { AllTimers } from '../parts/timers.js';
+import { type Tone, troubles } from '../verdicts.js';
+import { counted, span, titled, when } from '../words.js';
+
+const MOST_ROWS = 100;
+
+export function Health(): VNode {
+  const { overview, isLost } = useSite();
+  const { now, startedAt, lastRun, clockBehindMs, notices, components, queries, broker } = overview.status;
+  const found = troubles(overview);
+  const [tone, text]: [Tone, string] =
+    found.length > 0 ? ['watch', 'The gateway needs attention'] : ['good', 'The gateway is well'];
+  const ofRole = (role: ComponentReport['role']): ComponentReport[] => components.filter((it) => it.role === role);
+  return (
+    <>
+      <h1 class={`verdict ${isLost ? 'unknown' : tone}`}>
+        <Icon tone={isLost ? 'unknown' : tone} />
+        {isLost ? 'The gateway cannot be reached' : text}
+      </h1>
+      <p class="muted">
+        Running for {span(now - startedAt)}, since {when(startedAt, overview)}.
+        {lastRun && !lastRun.clean && ` The run before was cut off, after ${when(lastRun.endedAt, overview)}.`}
+        {clockBehindMs > 0 && ` Its wall clock is ${span(clockBehindMs)} behind the last time that it stored.`}
+      </p>
+      <ul class="stack">
+        {found.map((trouble) => (
+          <li key={trouble} class="notice">
+            <p>{trouble}</p>
+          </li>
+        ))}
+      </ul>
+      {notices.length > 0 && <pre class="card">{notices.join('\n')}</pre>}
+      <section>
+        <h2>Sources</h2>
+        <Table
+          heads={['Source', 'State', 'Taken', 'Rejected', 'Notes']}
+          rows={ofRole('source').map((it) => row(it, it.input?.accepted, it.input?.rejected))}
+        />
+      </section>
+      {broker && (
+        <section>
+          <h2>MQTT broker</h2>
+          <Table
+            heads={['Address', 'Clients', 'Refused', 'Notes']}
+            rows={[[broker.address, broker.clients, broker.input.rejected, <Input key="input" {...broker.input} />]]}
+          />
+        </section>
+      )}
+      <section>
+        <h2>Reactions</h2>
+        <Table
+          heads={['Reaction', 'State', 'Backlog', 'Notes']}
+          rows={ofRole('reaction').map((it) => row(it, it.backlog))}
+        />
+      </section>
+      <section>
+        <h2>Rules and timers</h2>
+        <div class="card list">
+          {queries.map(({ id, rows }) => (
+            <Fold key={id} summary={`${id}: ${counted(rows, 'row')}`}>
+              <QueryRows id={id} />
+            </Fold>
+          ))}
+          <AllTimers />
+        </div>
+      </section>
+    </>
+  );
+}
+
+function row(component: ComponentReport, ...counts: (number | undefined)[]): (VNode | string | undefined)[] {
+  const { id, type, status } = component;
+  const tone = status === 'running' ? 'good' : status === 'error' ? 'alarm' : 'unknown';
+  return [
+    <span key="name">
+      {id} <small class="muted">{type}</small>
+    </span>,
+    <Pill key="state" tone={tone} text={titled(status)} />,
+    ...counts.map((count) => count?.toLocaleString()),
+    <Notes key="notes" {...component} />,
+  ];
+}
+
+function Notes({ status, reason, lastError, input }: ComponentReport): VNode {
+  const { overview } = useSite();
+  return (
+    <>
+      {reason && <p>{reason}</p>}
+      {status !== 'error' && lastError && (
+        <p>
+          Last error, at {when(lastError.at, overview)}: {lastError.message}
+        </p>
+      )}
+      {input && <Input {...input} />}
+    </>
+  );
+}
+
+function Input({ latestRejection: latest, unknown }: InputReport): VNode {
+  const { overview } = useSite();
+  return (
+    <>
+      {latest && (
+        <p>
+          Last rejected, at {when(latest.at, overview)}: {latest.cause} <code>{latest.example}</code>
+        </p>
+      )}
+      {unknown.length > 0 && (
+        <p>
+          Nothing takes <code>{unknown.join(', ')}</code>
+        </p>
+      )}
+    </>
+  );
+}
+
+function QueryRows({ id }: { id: string }): VNode {
+  const { answer, problem } = useAnswer<{ rows: Row[] }>(`queries/${encodeURIComponent(id)}`, 10_000);
+  if (!answer) return <Pending problem={problem} />;
+  return answer.rows.length > 0 ? (
+    <Rows rows={answer.rows.slice(0, MOST_ROWS)} />
+  ) : (
+    <p class="muted">Nothing matches.</p>
+  );
+}
