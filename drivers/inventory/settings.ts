@@ -3,6 +3,7 @@ import { label, name, nodeId, properties } from '../mapping/settings.js';
 import { didYouMean, type Input, type SettingsPath } from '../sdk/index.js';
 import { elementIdOf } from '../sdk/own-nodes.js';
 import { section } from '../sdk/settings.js';
+import { FREEZER, freezerProperties, misorderedLimits, presetName, unitName, withPreset } from './presets.js';
 
 /** A node or relationship as the config declares it. */
 export interface Declared {
@@ -13,8 +14,22 @@ export interface Declared {
   to?: string;
 }
 
+const anyNode = section({ label, id: nodeId, preset: presetName.optional(), properties: properties.default({}) });
+
+const checkedNode = anyNode.superRefine((given, context) => {
+  if (given.label === FREEZER) {
+    for (const issue of freezerProperties.safeParse(given.properties, { reportInput: true }).error?.issues ?? []) {
+      // Without its message, so that the config words it as it does any other.
+      const message = issue.code === 'invalid_type' && issue.expected !== 'null' ? undefined : issue.message;
+      context.addIssue({ ...issue, message, path: ['properties', ...issue.path] });
+    }
+  } else if (given.preset) context.addIssue({ code: 'custom', path: ['preset'], message: `is only for a ${FREEZER}` });
+});
+
 const entries = section({
-  nodes: z.array(section({ label, id: nodeId, properties: properties.default({}) })).default([]),
+  preset: presetName.optional(),
+  unit: unitName.optional(),
+  nodes: z.array(checkedNode).default([]),
   relationships: z.array(section({ type: name, from: name, to: name, properties: properties.default({}) })).default([]),
 });
 
@@ -23,7 +38,8 @@ function withoutNulls(constants: Record<string, Input>): Record<string, Input> {
 }
 
 /** Nodes, then relationships. */
-function declare({ nodes, relationships }: z.output<typeof entries>, context: z.RefinementCtx): Declared[] {
+function declare(given: z.output<typeof entries>, context: z.RefinementCtx): Declared[] {
+  const { nodes, relationships, preset, unit } = given;
   const complain = (path: SettingsPath, message: string): void => context.addIssue({ code: 'custom', path, message });
   const declared = new Map<string, Declared>();
   /** A node is named by its id, or by Label:id. */
@@ -32,7 +48,11 @@ function declare({ nodes, relationships }: z.output<typeof entries>, context: z.
     const id = elementIdOf(node.label, node.id);
     if (declared.has(id)) complain(['nodes', index, 'id'], `there is already a ${node.label} with the id "${node.id}"`);
     else for (const alias of [id, node.id]) named.set(alias, [...(named.get(alias) ?? []), id]);
-    declared.set(id, { id, label: node.label, properties: { ...withoutNulls(node.properties), id: node.id } });
+    const isFreezer = node.label === FREEZER;
+    const all = isFreezer ? withPreset(node.properties, node.preset ?? preset, unit) : node.properties;
+    const misordered = isFreezer && misorderedLimits(all);
+    if (misordered) complain(['nodes', index, 'properties'], misordered);
+    declared.set(id, { id, label: node.label, properties: { ...withoutNulls(all), id: node.id } });
   }
   for (const [index, relationship] of relationships.entries()) {
     const [from, to] = (['from', 'to'] as const).map((end) => {

@@ -1,6 +1,7 @@
 import type { ZodType } from 'zod';
 import type { ReactionDriver, ReactionParams, Site, SourceDriver } from '../../drivers/sdk/index.js';
 import type { QueryDefinition } from '../engine/index.js';
+import type { RecordsSettings } from '../records/settings.js';
 import type { ConsoleSettings } from './console-schema.js';
 import type { Problem } from './problem.js';
 import type { GatewaySettings } from './schema.js';
@@ -43,6 +44,12 @@ export interface Config<Broker> {
   console: ConsoleSettings | undefined;
   sources: SourceEntry[];
   queries: QueryDefinition[];
+  /** The ids of the queries whose rows are incidents. */
+  alarms: string[];
+  /** The pack's alarm rules that are left out, since no source gives what they need. */
+  idleRules: string[];
+  /** Undefined if the file has neither the key nor an alarm. */
+  records: RecordsSettings | undefined;
   reactions: ReactionEntry[];
   warnings: Problem[];
 }

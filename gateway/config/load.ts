@@ -1,15 +1,21 @@
 import { dirname, resolve } from 'node:path';
 import type { Site } from '../../drivers/sdk/index.js';
+import { isAlarmQuery, RECORDS_ID, recordsSchema } from '../records/settings.js';
 import type { Catalog, Config } from './config.js';
 import { consoleSchema } from './console-schema.js';
 import { checkCoverage } from './coverage.js';
 import { readReaction, readSource } from './entries.js';
 import type { Environment } from './environment.js';
+import { addSystemSource } from './implied.js';
+import { checkFreezers, checkHearing } from './oversights.js';
+import { isPack, readPack } from './pack.js';
 import { ConfigError } from './problem.js';
-import { readQuery } from './queries.js';
+import { type CheckedQuery, readQuery } from './queries.js';
 import { Reader } from './reader.js';
-import { checkReferences, itemsOf } from './references.js';
+import { checkRecords } from './records.js';
+import { checkReferences, idAt, itemsOf } from './references.js';
 import { dataDirSchema, fileSchema, gatewaySchema } from './schema.js';
+import { Supplies } from './supplies.js';
 import { YamlFile } from './yaml-file.js';
 
 /** Reads and checks a whole file. Throws a ConfigError that lists every mistake in it. */
@@ -39,11 +45,26 @@ export async function loadConfig<Broker>(
   const context = { reader, site, catalog };
   const broker = has('broker') ? reader.read(catalog.brokerSchema(site), ['broker']) : undefined;
   const console = has('console') ? reader.read(consoleSchema(site), ['console']) : undefined;
-  const sources = await Promise.all(itemsOf(reader, ['sources']).map((path) => readSource(path, context)));
-  const queries = itemsOf(reader, ['queries']).map((path) => readQuery(path, reader, site));
+  const listed = await Promise.all(itemsOf(reader, ['sources']).map((path) => readSource(path, context)));
+  const sources = listed.filter(isThere);
+  const { queries, idleRules, isWhole } = readQueries(reader, site, Supplies.of(sources));
   const reactions = await Promise.all(itemsOf(reader, ['reactions']).map((path) => readReaction(path, context)));
-  checkReferences(reader, sources);
-  if (sources.every(isThere)) checkCoverage(sources, queries, reader);
+  const alarms = queries.filter(({ inspection }) => isAlarmQuery(inspection)).map(({ definition }) => definition.id);
+  const records = has('records') || alarms.length > 0 ? reader.read(recordsSchema, ['records']) : undefined;
+  await addSystemSource(sources, queries, context);
+
+  checkReferences(reader, listed, {
+    sources: [...sources.map(({ params }) => params.id), ...(records ? [RECORDS_ID] : [])],
+    queries: queries.map(({ definition }) => definition.id),
+  });
+  // An entry with a mistake in it would look like one that is not there.
+  if (listed.every(isThere)) {
+    const supplies = Supplies.of(sources, records !== undefined);
+    checkCoverage(supplies, queries, reader);
+    if (records) checkRecords(records, supplies, reader);
+    if (isWhole) checkFreezers(sources, queries, supplies, reader);
+  }
+  if (isWhole && reactions.every(isThere)) checkHearing(queries, reactions, reader);
 
   file.throwIfWrong();
   if (!gateway) throw new ConfigError(file.problems);
@@ -53,11 +74,30 @@ export async function loadConfig<Broker>(
     gateway,
     broker,
     console,
-    sources: sources.filter(isThere),
-    queries: queries.filter(isThere).map(({ definition }) => definition),
+    sources,
+    queries: queries.map(({ definition }) => definition),
+    alarms,
+    idleRules,
+    records,
     reactions: reactions.filter(isThere),
     warnings: file.problems,
   };
+}
+
+/** `isWhole` says that every entry could be read. */
+function readQueries(
+  reader: Reader,
+  site: Site,
+  supplies: Supplies,
+): { queries: CheckedQuery[]; idleRules: string[]; isWhole: boolean } {
+  const entries = itemsOf(reader, ['queries']);
+  const single = entries.filter((path) => !isPack(reader, path));
+  const [pack, ...repeats] = entries.filter((path) => isPack(reader, path));
+  for (const path of repeats) reader.report(path, 'the pack is there already');
+  const own = single.map((path) => readQuery(path, reader, site));
+  const taken = new Set(single.map((path) => idAt(reader, path)));
+  const { queries = [], idle = [] } = pack ? readPack(pack, reader, supplies, taken) : {};
+  return { queries: [...queries, ...own.filter(isThere)], idleRules: idle, isWhole: own.every(isThere) };
 }
 
 /** Reads `gateway.dataDir` alone, so that a command finds the running gateway without its secrets or drivers. */

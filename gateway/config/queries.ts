@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
 import { messageOf, type Site } from '../../drivers/sdk/index.js';
-import { inspectQuery, type QueryDefinition, QueryError } from '../engine/index.js';
+import { type Inspection, inspectQuery, type QueryDefinition, QueryError } from '../engine/index.js';
 import { type Place, placeIn } from './problem.js';
 import type { Reader } from './reader.js';
+import { headerOf, packFile, type RuleHeader } from './rule-file.js';
 import { type QuerySettings, querySchema } from './schema.js';
 import { readTextFile } from './text-file.js';
 import type { Path } from './yaml-file.js';
@@ -15,20 +16,38 @@ interface QueryText {
 
 export interface CheckedQuery extends Pick<QueryText, 'placeOf'> {
   definition: QueryDefinition;
-  inspection: ReturnType<typeof inspectQuery>;
+  inspection: Inspection;
+  /** Defined for a rule, whether the pack's or a user's. */
+  header: RuleHeader | undefined;
+  /** Of its entry. */
+  path: Path;
+}
+
+export function readsLabel({ inspection }: CheckedQuery, label: string): boolean {
+  return inspection.uses.some(({ kind, name }) => kind === 'label' && name === label);
 }
 
 export function readQuery(path: Path, reader: Reader, site: Site): CheckedQuery | undefined {
   const settings = reader.read(querySchema(site), path);
-  const source = settings && findText(settings, path, reader);
-  if (!settings || !source) return undefined;
-  const { file: _file, ...rest } = settings;
-  const definition = { ...rest, query: source.text };
+  return settings && checkQuery(settings, path, reader);
+}
+
+/** A rule's parameters are read from `params` under `path`. */
+export function checkQuery(settings: QuerySettings, path: Path, reader: Reader): CheckedQuery | undefined {
+  const source = findText(settings, path, reader);
+  if (!source) return undefined;
+  const { file: _file, rule: _rule, ...rest } = settings;
+  const definition: QueryDefinition = { ...rest, query: source.text };
+  const header = headerOf(source.text);
+  if (header) {
+    definition.params = settings.params ? reader.read(header.params, [...path, 'params']) : header.params.parse({});
+    if (!definition.params) return undefined;
+  }
   try {
     const inspection = inspectQuery(definition);
     for (const { message, offset } of inspection.warnings) reader.file.add(source.placeOf(offset), message, 'warning');
     checkParams(definition, path, reader);
-    return { definition, inspection, placeOf: source.placeOf };
+    return { definition, inspection, header, path, placeOf: source.placeOf };
   } catch (error) {
     if (error instanceof QueryError) reader.file.add(source.placeOf(error.offset), error.message);
     else reader.report(path, messageOf(error));
@@ -36,14 +55,15 @@ export function readQuery(path: Path, reader: Reader, site: Site): CheckedQuery 
   }
 }
 
-function findText({ query, file }: QuerySettings, path: Path, reader: Reader): QueryText | undefined {
-  if (query !== undefined && file === undefined) {
-    return { text: query, placeOf: (offset) => reader.file.placeWithin([...path, 'query'], offset) };
-  }
-  if (file === undefined || query !== undefined) {
-    reader.report(path, 'a query needs either "query", with its text, or "file"');
+function findText({ query, file: own, rule }: QuerySettings, path: Path, reader: Reader): QueryText | undefined {
+  if ([query, own, rule].filter((given) => given !== undefined).length !== 1) {
+    reader.report(path, 'a query needs one of "rule", "query" with its text, or "file"');
     return undefined;
   }
+  if (query !== undefined) {
+    return { text: query, placeOf: (offset) => reader.file.placeWithin([...path, 'query'], offset) };
+  }
+  const file = own ?? packFile(String(rule));
   const name = relative('.', file);
   try {
     const text = readTextFile(file);

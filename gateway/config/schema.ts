@@ -4,8 +4,9 @@ import * as z from 'zod';
 import type { Input, Site } from '../../drivers/sdk/index.js';
 import { duration, path, section, timezone } from '../../drivers/sdk/settings.js';
 import { DEFAULT_FLUSH_INTERVAL_MS } from '../runtime/builder.js';
+import { ruleName } from './rule-file.js';
 
-const DEFAULT_OUTBOX_CAPACITY = 100_000;
+export const DEFAULT_OUTBOX_CAPACITY = 100_000;
 const YEAR_MS = 366 * 86_400_000;
 
 /** An id goes into topics, paths and URLs as it is. */
@@ -22,6 +23,7 @@ export const fileSchema = section({
   gateway: z.unknown().optional(),
   broker: z.unknown().optional(),
   console: z.unknown().optional(),
+  records: z.unknown().optional(),
   sources: list,
   queries: list,
   reactions: list,
@@ -56,7 +58,7 @@ export const sourceKeys = {
 
 export const reactionKeys = {
   ...sourceKeys,
-  queries: z.array(z.string()).min(1),
+  queries: z.array(z.string()).default([]),
   recoveryPolicy: z.enum(['strict', 'autoReset', 'autoSkipGap']).optional(),
 };
 
@@ -64,6 +66,8 @@ export interface QuerySettings {
   id: string;
   query?: string;
   file?: string;
+  /** The name of a rule in the pack. */
+  rule?: string;
   params?: Record<string, Input>;
   sources?: string[];
   joins?: { id: string; keys: { label: string; property: string }[] }[];
@@ -71,14 +75,15 @@ export interface QuerySettings {
   history?: number;
 }
 
-export function querySchema(site: Site): z.ZodType<QuerySettings> {
+export function querySchema(site: Pick<Site, 'directory'>): z.ZodType<QuerySettings> {
   const name = z.string().min(1);
   const join = section({
     id: name,
     keys: z.array(section({ label: name, property: name })).min(2, 'a join needs two keys'),
   });
   return section({
-    id,
+    id: id.optional(),
+    rule: ruleName.optional(),
     query: z.string().optional(),
     file: path(site).optional(),
     params: z.record(z.string(), z.custom<Input>()).optional(),
@@ -86,5 +91,9 @@ export function querySchema(site: Site): z.ZodType<QuerySettings> {
     joins: z.array(join).optional(),
     outboxCapacity: z.int().min(1).max(10_000_000).default(DEFAULT_OUTBOX_CAPACITY),
     history: duration({ maxMs: YEAR_MS }).optional(),
+  }).transform((entry, context) => {
+    const id = entry.id ?? entry.rule;
+    if (id === undefined) context.addIssue('"id" is missing');
+    return { ...entry, id: id ?? z.NEVER };
   });
 }

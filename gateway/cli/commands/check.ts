@@ -5,12 +5,13 @@ import type { ConfigOptions } from '../options.js';
 import { counted, print } from '../terminal.js';
 
 export default async function check(options: ConfigOptions): Promise<void> {
-  const { file, sources, queries, reactions, warnings } = await loadConfig(options.config, catalog);
+  const { file, sources, queries, reactions, warnings, idleRules } = await loadConfig(options.config, catalog);
   const parts = [
     counted(sources.length, 'source'),
     counted(queries.length, 'query', 'queries'),
     counted(reactions.length, 'reaction'),
   ];
   const verdict = warnings.length > 0 ? `can run, with ${counted(warnings.length, 'warning')}` : 'is good';
-  print(...warnings.map(formatProblem), `${file} ${verdict}: ${parts.join(', ')}`);
+  const idle = idleRules.length > 0 ? [`Left out, since no source gives what they need: ${idleRules.join(', ')}`] : [];
+  print(...warnings.map(formatProblem), ...idle, `${file} ${verdict}: ${parts.join(', ')}`);
 }

@@ -1,0 +1,62 @@
+// What would leave a site quiet when it should not be: a freezer that nothing watches, and an alarm that nobody hears.
+import { isAlarmQuery } from '../records/settings.js';
+import type { ReactionEntry, SourceEntry } from './config.js';
+import { type CheckedQuery, readsLabel } from './queries.js';
+import type { Reader } from './reader.js';
+import type { Supplies } from './supplies.js';
+
+/** What an inventory's settings are a list of, nodes first. */
+interface Declared {
+  label: string;
+  properties: Record<string, unknown>;
+  from?: string;
+}
+
+const FREEZER = 'Freezer';
+const LIMITS = ['high', 'low'];
+
+/** The limits of which a rule needs one. */
+function limitsOf({ header }: CheckedQuery): string[] {
+  return header?.needs.flatMap(({ anyOf }) => anyOf.filter((name) => LIMITS.includes(name))) ?? [];
+}
+
+/** `sources` are in the file's order. There is no telling what a user's own query covers, so it gets the benefit. */
+export function checkFreezers(sources: SourceEntry[], queries: CheckedQuery[], all: Supplies, reader: Reader): void {
+  for (const [sourceIndex, { kind, params, settings }] of sources.entries()) {
+    if (kind !== 'inventory') continue;
+    const watching = queries.filter(
+      (query) => readsLabel(query, FREEZER) && (query.definition.sources?.includes(params.id) ?? true),
+    );
+    if (watching.some(({ header }) => !header)) continue;
+    const limits = watching.flatMap(limitsOf);
+    const isFed = all.isOpen || all.from([params.id]).meet({ label: FREEZER, anyOf: ['temp'] });
+    const lackOf = ({ properties }: Declared): string | undefined => {
+      if (limits.length === 0) return 'add "- pack: cold-chain" or "- rule: too-warm" to the queries';
+      if (!limits.some((name) => name in properties)) return 'give it a preset, or its own "high" and "low"';
+      return isFed ? undefined : `no source puts a "temp" on it; give one "into: ${params.id}"`;
+    };
+    for (const [index, node] of (settings as Declared[]).entries()) {
+      const lack = node.label === FREEZER && node.from === undefined && lackOf(node);
+      const path = ['sources', sourceIndex, 'nodes', index, 'id'];
+      if (lack) reader.report(path, `no rule covers the freezer "${node.properties.id}": ${lack}`, 'warning');
+    }
+  }
+}
+
+/** An alarm is also heard through its incident, by a reaction to a rule that reads incidents. */
+export function checkHearing(queries: CheckedQuery[], reactions: ReactionEntry[], reader: Reader): void {
+  const named = new Set(reactions.flatMap(({ params }) => params.queries));
+  const hearsIncidents = queries.some((query) => named.has(query.definition.id) && readsLabel(query, 'Incident'));
+  const unheard = queries.filter(({ definition, inspection, header }) => {
+    const isAlarm = isAlarmQuery(inspection);
+    return (isAlarm || header) && !named.has(definition.id) && !(isAlarm && hearsIncidents);
+  });
+  for (const path of new Set(unheard.map((query) => query.path))) {
+    const here = unheard.filter((query) => query.path === path);
+    const ids = here.map(({ definition }) => `"${definition.id}"`).join(', ');
+    const hint = here.some(({ inspection }) => isAlarmQuery(inspection))
+      ? '; one that names "siren" or "notify" hears every alarm'
+      : '';
+    reader.report(path, `no reaction hears ${ids}${hint}`, 'warning');
+  }
+}

@@ -1,0 +1,45 @@
+// `pack: cold-chain` under `queries` stands for every rule that is of use on this site.
+import * as z from 'zod';
+import { section } from '../../drivers/sdk/settings.js';
+import { isAlarmQuery } from '../records/settings.js';
+import { type CheckedQuery, checkQuery } from './queries.js';
+import type { Reader } from './reader.js';
+import { itemsOf } from './references.js';
+import { packRules, ruleName } from './rule-file.js';
+import { DEFAULT_OUTBOX_CAPACITY } from './schema.js';
+import type { Supplies } from './supplies.js';
+import type { Path } from './yaml-file.js';
+
+/** A cold room without this rule is a mistake, so it stays, and `check` says what it lacks. */
+const ESSENTIAL = 'too-warm';
+
+const packSchema = section({ pack: z.enum(['cold-chain']), except: z.array(ruleName).default([]) });
+
+export const isPack = (reader: Reader, path: Path): boolean => reader.valueAt([...path, 'pack']) !== undefined;
+
+/**
+ * An alarm rule is taken if the sources give what it needs, and any rule if a reaction names it. An entry of its own
+ * with the same id takes a rule's place. `idle` names the alarm rules that could never fire here.
+ */
+export function readPack(
+  path: Path,
+  reader: Reader,
+  supplies: Supplies,
+  taken: ReadonlySet<unknown>,
+): { queries: CheckedQuery[]; idle: string[] } {
+  const except = reader.read(packSchema, path)?.except ?? [];
+  const named = itemsOf(reader, ['reactions'])
+    .flatMap((reaction) => itemsOf(reader, [...reaction, 'queries']))
+    .map((item) => reader.valueAt(item));
+  const queries: CheckedQuery[] = [];
+  const idle: string[] = [];
+  for (const rule of packRules().filter((name) => !taken.has(name) && !except.includes(name))) {
+    const query = checkQuery({ id: rule, rule, outboxCapacity: DEFAULT_OUTBOX_CAPACITY }, path, reader);
+    if (!query) continue;
+    const isWanted = rule === ESSENTIAL || named.includes(rule);
+    if (!isWanted && !isAlarmQuery(query.inspection)) continue;
+    if (isWanted || !query.header?.needs.some((need) => !supplies.meet(need))) queries.push(query);
+    else idle.push(rule);
+  }
+  return { queries, idle };
+}

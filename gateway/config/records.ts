@@ -1,0 +1,22 @@
+import { didYouMean } from '../../drivers/sdk/index.js';
+import type { RecordsSettings } from '../records/settings.js';
+import type { Reader } from './reader.js';
+import { itemsOf } from './references.js';
+import type { Supplies } from './supplies.js';
+
+/** Holds the names under `records` against the rest of the file. */
+export function checkRecords(records: RecordsSettings, supplies: Supplies, reader: Reader): void {
+  const users = itemsOf(reader, ['broker', 'users']).map((path) => String(reader.valueAt([...path, 'name'])));
+  for (const [index, name] of records.mqttUsers.entries()) {
+    const message = `the broker has no user "${name}"${didYouMean(name, users)}`;
+    if (!users.includes(name)) reader.report(['records', 'mqttUsers', index], message);
+  }
+  for (const key of ['buttons', 'history'] as const) {
+    if (reader.valueAt(['records', key]) === undefined) continue;
+    for (const [index, { label, property }] of records[key].entries()) {
+      if (supplies.meet({ label, anyOf: [property] })) continue;
+      const hint = didYouMean(property, supplies.propertiesOf([label]));
+      reader.report(['records', key, index], `no source produces "${property}" for ${label}${hint}`, 'warning');
+    }
+  }
+}
