@@ -50,6 +50,8 @@ export abstract class ReactionBase extends Component<ReactionHost> {
   readonly recoveryPolicy: RecoveryPolicy | undefined;
   /** Whether the reaction must have its checkpoint on disk. With a data directory all do. */
   isDurable = false;
+  /** Whether an empty `queries` is a mistake. */
+  needsQueries = true;
   needsSnapshotOnFreshStart = false;
   defaultRecoveryPolicy: RecoveryPolicy = 'strict';
   /** Whether it gets results that a failing store could not commit. Only for peers that lose power with the box. */
@@ -88,6 +90,9 @@ export abstract class ReactionBase extends Component<ReactionHost> {
  * replays a backlog, and it goes on working while the store is failing.
  */
 export abstract class LevelReactionBase extends ReactionBase {
+  /** With none it can still be a heartbeat. */
+  override needsQueries = false;
+
   /** Called after every start with the recovered state, and then whenever the state changes. */
   abstract setLevel(active: boolean): Promise<void>;
 

@@ -37,12 +37,11 @@ export function checkTopology({ sources, queries, reactions }: Topology, hasData
 /** Why a reaction's settings cannot work together, as the end of a sentence about it. */
 export function reactionProblem(reaction: ReactionBase, hasDataDir: boolean): string | undefined {
   const policy = policyOf(reaction);
+  if (reaction.needsQueries && reaction.queries.length === 0) return 'has no queries';
   if (new Set(reaction.queries).size < reaction.queries.length) return 'names a query twice';
   if (reaction.isDurable && !hasDataDir) return 'is durable, so the gateway needs a data directory';
   if (!POLICIES.includes(policy)) return `has the recovery policy "${policy}", which is none of ${POLICIES.join(', ')}`;
-  // A level reaction has no outbox to fall behind, and one that is only a heartbeat needs no query.
   if (reaction instanceof LevelReactionBase) return undefined;
-  if (reaction.queries.length === 0) return 'has no queries';
   if (policy === 'autoReset' && !reaction.needsSnapshotOnFreshStart) {
     return 'recovers by autoReset, which takes a snapshot, so it must set needsSnapshotOnFreshStart';
   }
