@@ -90,7 +90,10 @@ export class Run implements Services {
     this.timeline.advance();
     this.ledger.setQueries(topology.queries);
     this.#topology = topology;
-    await this.#launch(this.#adopt());
+    const added = this.#adopt();
+    // An edit may have brought a timer forward.
+    this.timeline.advance();
+    await this.#launch(added);
     this.onReconfigured.call();
   }
 

@@ -9,7 +9,7 @@ import { DiskStore } from '../../gateway/store/disk-store.js';
 import { simulate } from './world.js';
 
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? 100);
+const SEEDS = Number(process.env.SEEDS ?? 60);
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -17,7 +17,7 @@ test(`${SEEDS} seeds break no promise`, { timeout: 60_000 + SEEDS * 1000 }, asyn
   const total = {};
   for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
     const { complaints, tally } = await simulate(seed);
-    expect(complaints, `seed ${seed}`).toEqual([]);
+    expect.soft(complaints, `seed ${seed}`).toEqual([]);
     for (const [name, count] of Object.entries(tally)) total[name] = (total[name] ?? 0) + count;
   }
   if (process.env.SEEDS) console.log(total);

@@ -174,6 +174,15 @@ test('reconfiguring restarts only what is new, and keeps the timers of an unedit
   expect(probes.starts).toHaveLength(1);
 });
 
+test('a wait that an edit brings forward fires at its new time', async () => {
+  const { gateway, probes, clock } = await startGateway({ at: NOON, queries: [WARM] });
+  await probes.report('a', 35);
+  const query = WARM.query.replace('minutes: 15', 'milliseconds: 30');
+  await gateway.reconfigure({ sources: [probes], queries: [{ id: 'warm', query }], reactions: [] });
+  clock.advance(30);
+  expect(gateway.rows('warm')).toEqual([{ id: 'a' }]);
+});
+
 test.each([
   [{ reactions: [new Recorder(['temps'], { isDurable: true })] }, /durable, so the gateway needs a data directory/],
   [{ reactions: [new Recorder(['temps'], { recoveryPolicy: 'autoReset' })] }, /must set needsSnapshotOnFreshStart/],
