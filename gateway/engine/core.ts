@@ -14,6 +14,7 @@ import { ClockStep } from './time/clock-step.js';
 import { FutureQueue } from './time/future-queue.js';
 import type { Cell } from './time/marks.js';
 import { waitsOf } from './time/waits.js';
+import { appended } from './worklist.js';
 
 /** The graph, the future queue and the queries. Without a journal it keeps no account of facts. */
 export class Core implements DurableEngine {
@@ -72,12 +73,12 @@ export class Core implements DurableEngine {
     const now = this.timeFor(at);
     const { graph } = this.host;
     const touches = stage(graph, sourceId, changes, now);
-    const results = this.advanceTo(now);
+    let results = this.advanceTo(now);
     if (touches.length === 0) return results;
     graph.commit(sourceId, touches);
     for (const query of this.queries) {
       const result = query.apply(sourceId, touches, now);
-      if (result) results.push(result);
+      if (result) results = appended(results, result);
     }
     return results;
   }
@@ -87,9 +88,9 @@ export class Core implements DurableEngine {
     const results: QueryResult[] = [];
     for (let due = this.nextEntry(); due <= until; due = this.nextEntry()) {
       this.now = Math.max(this.now, due);
-      const woken = this.popDue(due);
+      this.popDue(due);
       for (const query of this.queries) {
-        const result = woken.has(query.key) || query.retry.dueAt <= due ? query.wake(this.now, until) : undefined;
+        const result = query.wake(this.now, until);
         if (result) results.push(result);
       }
     }
@@ -190,17 +191,13 @@ export class Core implements DurableEngine {
     return due;
   }
 
-  /** Takes the queue's entries for one instant. Returns the keys of the queries whose timers have ended. */
-  private popDue(due: number): Set<string> {
+  /** Takes the queue's entries for one instant. */
+  private popDue(due: number): void {
     const { queue } = this.host;
-    const woken = new Set<string>();
     while (queue.nextEntry === due) {
       const cell = queue.pop();
-      if (!cell) continue;
-      cell.table.call?.wake(cell);
-      woken.add(cell.table.queryKey);
+      cell?.table.call?.wake(cell);
     }
-    return woken;
   }
 
   private open(key: string): ContinuousQuery {

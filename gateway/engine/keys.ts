@@ -5,7 +5,7 @@
 //   mark     QUERY/FUNCTION.FINGERPRINT/ROW-KEY, which is also the key of the call's timer
 //            QUERY/history/SERIAL/ELEMENT-KEY
 // QUERY is the query's id, escaped so that it holds no slash.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export const queryKey = (queryId: string): string => encodeURIComponent(queryId);
 
@@ -17,5 +17,5 @@ export function splitKey(key: string): [head: string, rest: string] {
 
 /** 128 bits of SHA-256: no two texts will meet, by chance or by design. */
 export function digest(text: string): string {
-  return createHash('sha256').update(text).digest().toString('hex', 0, 16);
+  return hash('sha256', text).slice(0, 32);
 }

@@ -65,5 +65,9 @@ export class Exact {
 /** `value * 2 ** exponent`, in steps, since that power may itself be out of range. */
 function scale(value: number, exponent: number): number {
   const step = Math.max(-1000, Math.min(1000, exponent));
-  return step === exponent ? value * 2 ** step : scale(value * 2 ** step, exponent - step);
+  // Writing the power's bits is several times as fast as `**`.
+  bits.setUint32(0, (step + 1023) << 20);
+  bits.setUint32(4, 0);
+  const scaled = value * bits.getFloat64(0);
+  return step === exponent ? scaled : scale(scaled, exponent - step);
 }

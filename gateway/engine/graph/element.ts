@@ -10,6 +10,7 @@ import {
   type ValueMap,
 } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
+import { sharedLabels } from './labels.js';
 
 /** When a property was last given a value, for those that the element's latest report left out or removed. */
 export type EarlierReports = ReadonlyMap<string, number> | undefined;
@@ -94,7 +95,9 @@ export function encodeElement(element: GraphElement): Json {
 
 export function decodeElement(key: string, id: string, json: Json): GraphElement {
   const [changedAt, shape, properties, earlier] = json as Encoded;
-  const [labels, from, to] = Array.isArray(shape) ? [shape] : [shape.ends.slice(0, 1), shape.ends[1], shape.ends[2]];
+  const [labels, from, to] = Array.isArray(shape)
+    ? [sharedLabels(shape)]
+    : [shape.ends.slice(0, 1), shape.ends[1], shape.ends[2]];
   return makeElement(key, id, {
     labels,
     from,

@@ -1,10 +1,13 @@
 // Works out what a transaction would do without doing it, so that a refused one leaves no trace. Changes come from
 // users' own drivers, so nothing about their shape is taken on trust.
+
 import { type Change, InputError } from '../../../drivers/sdk/index.js';
 import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cypher/index.js';
 import { formatCount, LIMITS } from '../limits.js';
+import { appended } from '../worklist.js';
 import { type Content, elementKey, type GraphElement, GraphNode, makeElement } from './element.js';
 import type { Graph, Touch } from './graph.js';
+import { sharedLabels } from './labels.js';
 
 const NO_LABELS: readonly string[] = [];
 
@@ -12,7 +15,7 @@ const NO_LABELS: readonly string[] = [];
 export function stage(graph: Graph, sourceId: string, changes: Change[], at: number): Touch<GraphElement>[] {
   if (!Array.isArray(changes)) throw new InputError('a transaction must be a list of changes');
   const elements = graph.elementsOf(sourceId);
-  const touches: { key: string; before: GraphElement | undefined; after: GraphElement | undefined }[] = [];
+  let touches: { key: string; before: GraphElement | undefined; after: GraphElement | undefined }[] = [];
   const byId = changes.length > 1 ? new Map<string, (typeof touches)[number]>() : undefined;
   let size = elements?.size ?? 0;
 
@@ -23,7 +26,7 @@ export function stage(graph: Graph, sourceId: string, changes: Change[], at: num
     if (!touch) {
       const before = elements?.get(id);
       touch = { key: before?.key ?? elementKey(sourceId, id), before, after: before };
-      touches.push(touch);
+      touches = appended(touches, touch);
       byId?.set(id, touch);
     }
     if (touch.after) size--;
@@ -35,7 +38,7 @@ export function stage(graph: Graph, sourceId: string, changes: Change[], at: num
     if (touch.after) size++;
   }
 
-  if (size > LIMITS.elementsPerSource) {
+  if (size > LIMITS.elementsPerSource && size > (elements?.size ?? 0)) {
     const limit = formatCount(LIMITS.elementsPerSource);
     throw new InputError(`a source may have ${limit} elements, so it must delete some before it adds more`);
   }
@@ -81,12 +84,11 @@ function readShape(content: Content, old: GraphElement | undefined, { labels, fr
   }
 }
 
-/** Gives back `old` itself if they are the same, which operators take as a sign that nothing need be looked at. */
 function readLabels(labels: string[], old: readonly string[]): readonly string[] {
   if (!Array.isArray(labels)) throw new InputError('labels must be a list');
   if (labels.length === old.length && old.every((label, i) => label === labels[i])) return old;
   if (labels.length > LIMITS.labelsPerNode) throw new InputError(`a node may have ${LIMITS.labelsPerNode} labels`);
-  return [...new Set(labels)].map((label) => checkName(label, 'a label'));
+  return sharedLabels(Array.from(new Set(labels), (label) => checkName(label, 'a label')));
 }
 
 /** Fills `properties`, and returns the times of those that this change does not report. */
@@ -98,22 +100,26 @@ function readProperties(
   const given = change.properties ?? {};
   if (!isPlainObject(given)) throw new InputError('properties must be a plain object');
   let earlier: Map<string, number> | undefined;
-  if (old) {
-    for (const name of old.properties.keys()) {
-      const isGiven = Object.hasOwn(given, name) && given[name] !== undefined;
-      if (change.op === 'update') properties.set(name, isGiven ? null : (old.properties.get(name) as Value));
-      if (isGiven && given[name] !== null) continue;
-      earlier ??= new Map();
-      earlier.set(name, old.changedAt);
+  let unread = Object.keys(given).length;
+  for (const name of old?.properties.keys() ?? []) {
+    const input = Object.hasOwn(given, name) ? given[name] : undefined;
+    if (input !== undefined && input !== null) {
+      properties.set(name, readValue(name, input));
+      unread--;
+      continue;
     }
-    if (old.earlier) earlier = new Map([...(earlier ?? []), ...old.earlier]);
+    const { changedAt, properties: known } = old as GraphElement;
+    if (input === undefined && change.op === 'update') properties.set(name, known.get(name) as Value);
+    earlier ??= new Map();
+    earlier.set(name, changedAt);
   }
-  for (const name of Object.keys(given)) {
-    const input = given[name];
-    if (input === null) properties.delete(name);
-    if (input === null || input === undefined) continue;
+  for (const [name, input] of unread > 0 ? Object.entries(given) : []) {
+    if (input === undefined || input === null || properties.has(name)) continue;
     properties.set(checkName(name, "a property's name"), readValue(name, input));
-    earlier?.delete(name);
+  }
+  if (old?.earlier) {
+    earlier ??= new Map();
+    for (const [name, at] of old.earlier) if (earlier.has(name) || !properties.has(name)) earlier.set(name, at);
   }
   if (properties.size > LIMITS.propertiesPerElement) {
     throw new InputError(`an element may have ${formatCount(LIMITS.propertiesPerElement)} properties`);

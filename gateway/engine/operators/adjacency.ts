@@ -17,6 +17,8 @@ export interface Link<Hop> {
   readonly relationship: Relationship;
   readonly from: Junction<Hop>;
   readonly to: Junction<Hop>;
+  /** The paths that end with it. */
+  readonly hops: Set<Hop>;
 }
 
 /** The relationships that fit one step of a pattern, by the node that they lead from. */
@@ -60,13 +62,12 @@ export class Adjacency<Hop> {
     this.run.hold(1);
     const [start, end] = endKeys(relationship).map((key) => this.open(key)) as [Junction<Hop>, Junction<Hop>];
     const direction = isSynthetic(relationship) ? 'both' : this.direction;
-    const links = [
-      direction === 'in' ? { relationship, from: end, to: start } : { relationship, from: start, to: end },
-    ];
-    if (direction === 'both' && start !== end) links.push({ relationship, from: end, to: start });
-    for (const link of links) {
-      link.from.leaving.add(link);
-      link.to.arriving++;
+    const link = (from: Junction<Hop>, to: Junction<Hop>): Link<Hop> => ({ relationship, from, to, hops: new Set() });
+    const links = [direction === 'in' ? link(end, start) : link(start, end)];
+    if (direction === 'both' && start !== end) links.push(link(end, start));
+    for (const each of links) {
+      each.from.leaving.add(each);
+      each.to.arriving++;
     }
     this.links.set(relationship.key, links);
     return links;

@@ -1,14 +1,16 @@
-import { keyOf, type Value } from '../../cypher/index.js';
+import { keyOf, order, type Value } from '../../cypher/index.js';
 import type { Accumulator, Contribution } from '../aggregates/accumulator.js';
 import { unchanged } from '../equality.js';
 import { NEVER } from '../graph/synthetic-join.js';
 import { byOrder, type Order } from '../order.js';
 import { SortedList } from '../sorted-list.js';
+import { Worklist } from '../worklist.js';
+import { ROW_WORK } from './budget.js';
 import type { Origin, OriginListener } from './correlate.js';
 import { Operator } from './operator.js';
 import type { Column } from './project.js';
 import { Row, RowState } from './row.js';
-import { ROW_WORK, type Run } from './run.js';
+import type { Run } from './run.js';
 
 export interface Measure {
   slot: number;
@@ -43,8 +45,8 @@ interface Group {
 interface Member {
   readonly group: Group;
   readonly order: Order;
-  keys: Value[];
-  contributions: (Contribution | undefined)[];
+  readonly keys: Value[];
+  readonly contributions: (Contribution | undefined)[];
 }
 
 /**
@@ -56,13 +58,18 @@ export class Aggregate extends Operator implements OriginListener {
   private readonly members = new RowState<Member>(this.run);
   /** The one group of each origin, where there are no grouping keys. */
   private readonly wholes = new RowState<Group>(this.run);
-  private dirty: Group[] = [];
+  private readonly dirty = new Worklist<Group>();
+  /** What the row that is being put has given, until it is known that nothing fails. */
+  private readonly keys: Value[];
+  private readonly contributions: Member['contributions'];
 
   constructor(
     run: Run,
     private readonly grouping: Grouping,
   ) {
     super(run);
+    this.keys = grouping.keys.map(() => null);
+    this.contributions = grouping.measures.map(() => undefined);
   }
 
   open(origin: Origin): void {
@@ -77,34 +84,33 @@ export class Aggregate extends Operator implements OriginListener {
   }
 
   put(row: Row): void {
+    const { keys, contributions, grouping } = this;
     this.run.charge(ROW_WORK);
-    let keys: Value[];
-    let contributions: Member['contributions'];
     try {
-      keys = this.grouping.keys.map(({ evaluate }) => evaluate(row.values, row));
-      contributions = this.grouping.measures.map((measure) => measure.contribution(row));
+      for (let i = 0; i < keys.length; i++) keys[i] = (grouping.keys[i] as Column).evaluate(row.values, row);
+      for (let i = 0; i < contributions.length; i++) contributions[i] = grouping.measures[i]?.contribution(row);
     } catch (error) {
       this.fail(row, error);
       return;
     }
     this.recover(row);
     let member = this.members.get(row);
-    const stays = member?.keys.every((key, i) => key === keys[i]);
-    const group = member && stays ? member.group : this.groupFor(row, keys);
-    if (member?.group !== group || member.order !== row.order) {
+    if (member?.order !== row.order || !takeKeys(member, keys)) {
       this.retract(row, undefined);
-      member = this.members.set(row, { group, order: row.order, keys, contributions: [] });
+      const group = this.groupFor(row, keys);
+      member = this.members.set(row, {
+        group,
+        order: row.order,
+        keys: [...keys],
+        contributions: contributions.map(() => undefined),
+      });
       group.members?.add(member);
     }
-    member.keys = keys;
     this.contribute(member, contributions);
   }
 
   override flush(): void {
-    if (this.dirty.length === 0) return;
-    const { dirty } = this;
-    this.dirty = [];
-    for (const group of dirty) {
+    for (let group = this.dirty.take(); group; group = this.dirty.take()) {
       group.isDirty = false;
       if (group.isClosed || group.members?.size === 0) this.remove(group);
       else this.emit(group);
@@ -123,15 +129,13 @@ export class Aggregate extends Operator implements OriginListener {
   private contribute(member: Member, contributions: Member['contributions']): void {
     const { accumulators } = member.group;
     for (let i = 0; i < accumulators.length; i++) {
-      const [old, fresh] = [member.contributions[i], contributions[i]];
-      if (old && fresh && Object.is(old.value, fresh.value) && Object.is(old.extra, fresh.extra)) {
-        contributions[i] = old;
-        continue;
-      }
+      const old = member.contributions[i];
+      const fresh = contributions[i];
+      if (old && fresh && Object.is(old.value, fresh.value) && Object.is(old.extra, fresh.extra)) continue;
+      member.contributions[i] = fresh;
       if (old) accumulators[i]?.remove(old);
       if (fresh) accumulators[i]?.add(fresh);
     }
-    member.contributions = contributions;
     this.soil(member.group);
   }
 
@@ -154,7 +158,7 @@ export class Aggregate extends Operator implements OriginListener {
   private soil(group: Group): void {
     if (group.isDirty) return;
     group.isDirty = true;
-    this.dirty.push(group);
+    this.dirty.add(group);
   }
 
   private remove({ row, heldBy }: Group): void {
@@ -186,14 +190,24 @@ export class Aggregate extends Operator implements OriginListener {
     if (first)
       for (let i = 0; i < keys.length; i++)
         if (write(row, (keys[i] as Column).slot, first.keys[i] as Value)) changed = true;
-    const order = first?.order ?? row.origin.order;
-    if (!changed && order === row.order && !relays) return;
-    row.order = order;
+    const place = first?.order ?? row.origin.order;
+    if (!changed && place === row.order && !relays) return;
+    row.order = place;
     row.inherit(row.origin, originWidth ?? 0);
     if (stampSlot !== undefined) row.stamp = (row.values[stampSlot] as number | null) ?? NEVER;
     group.isShown = true;
     this.next.put(row, changed);
   }
+}
+
+/** Gives a member its latest grouping values, unless they belong to another group. */
+function takeKeys(member: Member, keys: readonly Value[]): boolean {
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i] as Value;
+    if (key !== member.keys[i] && order(key, member.keys[i] as Value) !== 0) return false;
+    member.keys[i] = key;
+  }
+  return true;
 }
 
 /** Returns whether the slot had another value. */

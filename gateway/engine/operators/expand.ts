@@ -1,12 +1,12 @@
 import { isList, Node, Path, Relationship, type RelationshipPattern, type Value } from '../../cypher/index.js';
 import type { Touch } from '../graph/graph.js';
+import { hasLabels } from '../graph/labels.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { Order } from '../order.js';
 import { Adjacency, type Junction, type Link } from './adjacency.js';
 import { Candidate, Matcher } from './matcher.js';
 import { type Row, RowState } from './row.js';
 import type { Run } from './run.js';
-import { hasLabels } from './scan.js';
 
 export interface ExpandStep {
   /** The slot of the node to start from, which is never null. */
@@ -30,19 +30,20 @@ export interface ExpandStep {
   pathSlot: number | undefined;
 }
 
-/** A path from an input row's anchor: `previous` and one more link. */
+/** A path from an input row's anchor: `stem` and one more link. */
 class Hop extends Candidate {
   readonly length: number;
-  onward: Map<Link<Hop>, Hop> | undefined = undefined;
+  /** Of the paths that are one link longer. */
+  first: Hop | undefined = undefined;
 
   constructor(
     parent: Row,
     readonly end: Junction<Hop>,
-    readonly previous: Hop | undefined,
+    readonly stem: Hop | undefined,
     readonly link: Link<Hop> | undefined,
   ) {
     super(parent);
-    this.length = previous ? previous.length + 1 : 0;
+    this.length = stem ? stem.length + 1 : 0;
   }
 }
 
@@ -68,6 +69,8 @@ export class Expand extends Matcher<Hop> {
   }
 
   notice({ key, before, after }: Touch): void {
+    if (before instanceof Node && after instanceof Node && this.isOnlyAnchor(before) && this.isOnlyAnchor(after))
+      return;
     if (before instanceof Relationship) this.unlink(key);
     if (before instanceof Node || after instanceof Node)
       this.replaceNode(key, after instanceof Node ? after : undefined);
@@ -94,6 +97,10 @@ export class Expand extends Matcher<Hop> {
     if (root) this.cutTree(root, heldBy);
   }
 
+  protected ownerOf({ stem }: Hop): Hop | undefined {
+    return stem;
+  }
+
   protected matches({ length, end }: Hop): boolean {
     return length >= this.min && length <= this.max && end.node !== undefined && hasLabels(end.node, this.step.labels);
   }
@@ -102,7 +109,7 @@ export class Expand extends Matcher<Hop> {
     // The dot shows where one variable length ends and the next begins.
     let key = this.step.length ? '.' : '';
     let order: Order | null = null;
-    for (let at = hop; at.previous && at.link; at = at.previous) {
+    for (let at = hop; at.stem && at.link; at = at.stem) {
       const [{ relationship }, node] = [at.link, at.end.node as Node];
       key = relationship.key + node.key + key;
       const own = new Order(Order.ofElement(node), Order.ofElement(relationship));
@@ -124,8 +131,8 @@ export class Expand extends Matcher<Hop> {
     }
     this.run.charge(hop.length);
     const [nodes, relationships]: [Node[], Relationship[]] = [[node], []];
-    for (let at = hop; at.previous && at.link; at = at.previous) {
-      nodes.push(at.previous.end.node as Node);
+    for (let at = hop; at.stem && at.link; at = at.stem) {
+      nodes.push(at.stem.end.node as Node);
       relationships.push(at.link.relationship);
     }
     for (const { changedAt } of [...nodes, ...relationships]) row.stamp = Math.max(row.stamp, changedAt);
@@ -134,12 +141,14 @@ export class Expand extends Matcher<Hop> {
     if (step.pathSlot !== undefined) row.values[step.pathSlot] = new Path(nodes, relationships);
   }
 
+  /** A report of such a node reaches its paths through their input row. */
+  private isOnlyAnchor(node: Node): boolean {
+    return !this.step.length && !hasLabels(node, this.step.labels);
+  }
+
   private unlink(relationshipKey: string): void {
     for (const link of this.adjacency.remove(relationshipKey)) {
-      for (const hop of link.from.hops) {
-        const onward = hop.onward?.get(link);
-        if (hop.onward?.delete(link)) this.cutTree(onward as Hop, undefined);
-      }
+      for (const hop of link.hops) this.cutTree(hop, undefined);
       this.adjacency.close(link.from);
       this.adjacency.close(link.to);
     }
@@ -178,27 +187,26 @@ export class Expand extends Matcher<Hop> {
   private follow(hop: Hop, link: Link<Hop>): void {
     this.run.charge(hop.length);
     const { key } = link.relationship;
-    for (let at: Hop | undefined = hop; at; at = at.previous) if (at.link?.relationship.key === key) return;
+    for (let at: Hop | undefined = hop; at; at = at.stem) if (at.link?.relationship.key === key) return;
     if (this.step.taken.some((slot) => holds(hop.parent.values[slot] as Value, key))) return;
-    hop.onward ??= new Map();
-    hop.onward.set(link, this.plant(new Hop(hop.parent, link.to, hop, link)));
+    link.hops.add(this.plant(new Hop(hop.parent, link.to, hop, link)));
   }
 
   private soilTree(hop: Hop, changed: boolean): void {
     if (hop.length >= this.min) this.soil(hop, changed);
-    if (hop.onward) for (const onward of hop.onward.values()) this.soilTree(onward, changed);
+    for (let onward = hop.first; onward; onward = onward.next) this.soilTree(onward, changed);
   }
 
   private cutTree(hop: Hop, heldBy: string | undefined): void {
     this.cutOnward(hop, heldBy);
     this.cut(hop, heldBy);
+    hop.link?.hops.delete(hop);
     hop.end.hops.delete(hop);
     this.adjacency.close(hop.end);
   }
 
   private cutOnward(hop: Hop, heldBy: string | undefined): void {
-    for (const onward of hop.onward?.values() ?? []) this.cutTree(onward, heldBy);
-    hop.onward = undefined;
+    while (hop.first) this.cutTree(hop.first, heldBy);
   }
 }
 

@@ -1,11 +1,20 @@
 import type { Touch } from '../graph/graph.js';
 import { Order } from '../order.js';
+import { Worklist } from '../worklist.js';
+import { ROW_WORK } from './budget.js';
 import { Operator } from './operator.js';
 import { Row } from './row.js';
-import { ROW_WORK, type Run } from './run.js';
+import type { Run } from './run.js';
+
+/** Heads a list that is linked through its candidates, so that a report reaches them with no lookup. */
+export interface Owner<C> {
+  first: C | undefined;
+}
 
 /** A way to extend an input row with elements of the graph. */
 export class Candidate {
+  next: this | undefined = undefined;
+  previous: this | undefined = undefined;
   /** What has been handed on for it. */
   row: Row | undefined = undefined;
   isDirty = false;
@@ -21,7 +30,7 @@ export class Candidate {
  * `flush`, where a candidate that was cut and made again gets its old row back, and so keeps its marks.
  */
 export abstract class Matcher<C extends Candidate> extends Operator {
-  private dirty: C[] = [];
+  private readonly dirty = new Worklist<C>();
   /** By row key. */
   private readonly leaving = new Map<string, { row: Row; heldBy: string | undefined }>();
 
@@ -34,18 +43,14 @@ export abstract class Matcher<C extends Candidate> extends Operator {
   }
 
   get hasWork(): boolean {
-    return this.dirty.length > 0 || this.leaving.size > 0;
+    return this.dirty.size > 0 || this.leaving.size > 0;
   }
 
   /** Touches may come in any order, and an element may be touched more than once. */
   abstract notice(touch: Touch): void;
 
   override flush(): void {
-    if (this.dirty.length > 0) {
-      const { dirty } = this;
-      this.dirty = [];
-      for (const candidate of dirty) if (!candidate.isCut) this.emit(candidate);
-    }
+    for (let next = this.dirty.take(); next; next = this.dirty.take()) if (!next.isCut) this.emit(next);
     if (this.leaving.size > 0) {
       for (const { row, heldBy } of this.leaving.values()) this.next.drop(row, heldBy);
       this.leaving.clear();
@@ -57,9 +62,17 @@ export abstract class Matcher<C extends Candidate> extends Operator {
   protected abstract identify(candidate: C): { key: string; order: Order['minor'] };
   /** Writes the candidate's elements into its row. */
   protected abstract fill(candidate: C, row: Row): void;
+  /** The list that it is in, if any. */
+  protected abstract ownerOf(candidate: C): Owner<C> | undefined;
 
   protected add(candidate: C): C {
     this.run.hold(1);
+    const owner = this.ownerOf(candidate);
+    if (owner) {
+      candidate.next = owner.first;
+      if (owner.first) owner.first.previous = candidate;
+      owner.first = candidate;
+    }
     this.soil(candidate, true);
     return candidate;
   }
@@ -69,13 +82,17 @@ export abstract class Matcher<C extends Candidate> extends Operator {
     candidate.changed ||= changed;
     if (candidate.isDirty) return;
     candidate.isDirty = true;
-    this.dirty.push(candidate);
+    this.dirty.add(candidate);
   }
 
   protected cut(candidate: C, heldBy: string | undefined): void {
     this.run.hold(-1);
     candidate.isCut = true;
-    const { row } = candidate;
+    const { row, next, previous } = candidate;
+    const owner = this.ownerOf(candidate);
+    if (next) next.previous = previous;
+    if (previous) previous.next = next;
+    else if (owner) owner.first = next;
     if (row) this.leaving.set(row.key, { row, heldBy });
   }
 

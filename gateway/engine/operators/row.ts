@@ -1,8 +1,9 @@
 import { type Context, type Evaluator, Node, type Relationship, type Value } from '../../cypher/index.js';
 import { endKeys, NEVER } from '../graph/synthetic-join.js';
 import type { Order } from '../order.js';
+import { ROW_WORK } from './budget.js';
 import type { Operator } from './operator.js';
-import { ROW_WORK, type Run } from './run.js';
+import type { Run } from './run.js';
 
 export type Compiled = Evaluator<Row>;
 
@@ -11,9 +12,11 @@ export type Compiled = Evaluator<Row>;
  * and each finds its own results and state in it by index, so that an update costs no lookup by key.
  */
 export class Row implements Context {
-  /** By slot. Every variable and intermediate result of the query has one, written by a single operator. */
+  /**
+   * By slot. Every variable and intermediate result of the query has one, written by a single operator. After the
+   * slots come the operators' states, which only RowState reads: a second array would double a row's cache misses.
+   */
   readonly values: Value[];
-  readonly state: unknown[];
   /** The latest change time among the elements that it was built from. */
   stamp = NEVER;
   failedAt: Operator | undefined = undefined;
@@ -27,14 +30,13 @@ export class Row implements Context {
     public order: Order,
     origin: Row | undefined,
   ) {
-    this.values = run.blankValues.slice();
-    this.state = run.blankState.slice();
+    this.values = run.blankRow();
     this.origin = origin ?? this;
   }
 
   /** Takes the first `width` slots from the row that it is made from. */
   inherit(parent: Row, width: number): void {
-    this.run.charge(ROW_WORK);
+    this.run.charge(ROW_WORK + (this.values.length >> 4));
     const { values } = this;
     for (let slot = 0; slot < width; slot++) values[slot] = parent.values[slot] as Value;
     this.stamp = parent.stamp;
@@ -60,24 +62,24 @@ export class Row implements Context {
 
 /** An operator's own place in every row. */
 export class RowState<T> {
-  private readonly index: number;
+  private readonly fromEnd: number;
 
   constructor(run: Run) {
-    this.index = run.blankState.push(undefined) - 1;
+    this.fromEnd = ++run.stateCount;
   }
 
-  get(row: Row): T | undefined {
-    return row.state[this.index] as T | undefined;
+  get({ values }: Row): T | undefined {
+    return (values[values.length - this.fromEnd] ?? undefined) as T | undefined;
   }
 
-  set(row: Row, state: T): T {
-    row.state[this.index] = state;
+  set({ values }: Row, state: T): T {
+    values[values.length - this.fromEnd] = state as Value;
     return state;
   }
 
   take(row: Row): T | undefined {
     const state = this.get(row);
-    row.state[this.index] = undefined;
+    row.values[row.values.length - this.fromEnd] = null;
     return state;
   }
 }

@@ -1,8 +1,9 @@
 import { keyOf, Node, type Value } from '../../cypher/index.js';
 import { unchanged } from '../equality.js';
 import type { Touch } from '../graph/graph.js';
+import { hasLabels } from '../graph/labels.js';
 import { Order } from '../order.js';
-import { Candidate, Matcher } from './matcher.js';
+import { Candidate, Matcher, type Owner } from './matcher.js';
 import { type Compiled, type Row, RowState } from './row.js';
 import type { Run } from './run.js';
 
@@ -26,7 +27,7 @@ interface Bucket {
   inputs: Set<Input>;
 }
 
-interface Member {
+interface Member extends Owner<Pair> {
   node: Node;
   bucket: Bucket;
 }
@@ -34,20 +35,17 @@ interface Member {
 interface Input {
   row: Row;
   bucket: Bucket;
-  pairs: Map<Member, Pair>;
+  pairs: Set<Pair>;
 }
 
 class Pair extends Candidate {
   constructor(
-    parent: Row,
+    readonly input: Input,
     readonly member: Member,
   ) {
-    super(parent);
+    super(input.row);
   }
 }
-
-export const hasLabels = (node: Node, labels: readonly string[]): boolean =>
-  labels.every((label) => node.labels.includes(label));
 
 /** The start of a pattern: pairs each input row with each node that has the labels. Without an index, one bucket. */
 export class Scan extends Matcher<Pair> {
@@ -70,7 +68,7 @@ export class Scan extends Matcher<Pair> {
     const member = this.members.get(key);
     if (member && node && (!index || isSameKey(index.ofNode(member.node), index.ofNode(node)))) {
       member.node = node;
-      for (const input of member.bucket.inputs) this.soil(input.pairs.get(member) as Pair, true);
+      for (let pair = member.first; pair; pair = pair.next) this.soil(pair, true);
       return;
     }
     if (member) this.removeMember(member);
@@ -89,22 +87,26 @@ export class Scan extends Matcher<Pair> {
     this.recover(row);
     const known = this.inputs.get(row);
     if (known && known.bucket.key === bucketKey) {
-      for (const pair of known.pairs.values()) this.soil(pair, changed);
+      for (const pair of known.pairs) this.soil(pair, changed);
       return;
     }
     this.retract(row, undefined);
     if (bucketKey === undefined) return;
-    const input = this.inputs.set(row, { row, bucket: this.open(bucketKey), pairs: new Map() });
+    const input = this.inputs.set(row, { row, bucket: this.open(bucketKey), pairs: new Set() });
     input.bucket.inputs.add(input);
-    for (const member of input.bucket.members) input.pairs.set(member, this.add(new Pair(row, member)));
+    for (const member of input.bucket.members) input.pairs.add(this.add(new Pair(input, member)));
   }
 
   protected retract(row: Row, heldBy: string | undefined): void {
     const input = this.inputs.take(row);
     if (!input) return;
-    for (const pair of input.pairs.values()) this.cut(pair, heldBy);
+    for (const pair of input.pairs) this.separate(pair, heldBy);
     input.bucket.inputs.delete(input);
     this.close(input.bucket);
+  }
+
+  protected ownerOf({ member }: Pair): Member {
+    return member;
   }
 
   protected matches(): boolean {
@@ -125,20 +127,22 @@ export class Scan extends Matcher<Pair> {
   }
 
   private addMember(node: Node, bucket: Bucket): void {
-    const member = { node, bucket };
+    const member = { node, bucket, first: undefined };
     this.members.set(node.key, member);
     bucket.members.add(member);
-    for (const input of bucket.inputs) input.pairs.set(member, this.add(new Pair(input.row, member)));
+    for (const input of bucket.inputs) input.pairs.add(this.add(new Pair(input, member)));
   }
 
   private removeMember(member: Member): void {
-    for (const input of member.bucket.inputs) {
-      this.cut(input.pairs.get(member) as Pair, undefined);
-      input.pairs.delete(member);
-    }
+    while (member.first) this.separate(member.first, undefined);
     this.members.delete(member.node.key);
     member.bucket.members.delete(member);
     this.close(member.bucket);
+  }
+
+  private separate(pair: Pair, heldBy: string | undefined): void {
+    pair.input.pairs.delete(pair);
+    this.cut(pair, heldBy);
   }
 
   private open(key: string): Bucket {

@@ -2,10 +2,12 @@ import type { Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
 import type { Cell, Table } from '../time/marks.js';
 import type { Invocation, TimeFunction } from '../time/time-function.js';
+import { Worklist } from '../worklist.js';
+import { ROW_WORK } from './budget.js';
 import { Operator } from './operator.js';
 import type { Column } from './project.js';
 import { type Compiled, type Row, RowState } from './row.js';
-import { ROW_WORK, type Run } from './run.js';
+import type { Run } from './run.js';
 
 export interface CallSite {
   fn: TimeFunction;
@@ -29,7 +31,7 @@ export interface CallSite {
 export class TimeCall extends Operator {
   private readonly table: Table;
   private readonly cells = new RowState<Cell>(this.run);
-  private due: Cell[] = [];
+  private readonly due = new Worklist<Cell>();
 
   constructor(
     run: Run,
@@ -43,7 +45,8 @@ export class TimeCall extends Operator {
   /** The cell's timer has ended. */
   wake(cell: Cell): void {
     cell.isDue = true;
-    this.due.push(cell);
+    this.run.hasDue = true;
+    this.due.add(cell);
   }
 
   put(row: Row, changed: boolean): void {
@@ -68,10 +71,8 @@ export class TimeCall extends Operator {
 
   /** A due row that an earlier operator has put or dropped in this step has been dealt with. */
   override flush(): void {
-    if (this.due.length === 0) return;
-    const { due } = this;
-    this.due = [];
-    for (const cell of due) if (cell.isDue && cell.row) this.put(cell.row, false);
+    for (let cell = this.due.take(); cell; cell = this.due.take())
+      if (cell.isDue && cell.row) this.put(cell.row, false);
   }
 
   protected retract(row: Row, heldBy: string | undefined): void {

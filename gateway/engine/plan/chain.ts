@@ -51,11 +51,11 @@ export class Chain {
 
   /** How many slots are in use. */
   get width(): number {
-    return this.run.blankValues.length;
+    return this.run.slotCount;
   }
 
   newSlot(): number {
-    return this.run.blankValues.push(null) - 1;
+    return this.run.slotCount++;
   }
 
   /** How many times this has been asked before for the same thing. */

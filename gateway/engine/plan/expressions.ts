@@ -5,15 +5,16 @@ import {
   children,
   clockOf,
   compile,
+  Element,
   type Expression,
   isRandom,
   print,
   type Scope,
+  wrongType,
 } from '../../cypher/index.js';
 import { AWAITING, graphFunctionOf, timeFunctionOf } from '../functions.js';
 import type { Compiled, Row } from '../operators/row.js';
 import { TimeCall } from '../operators/time-call.js';
-import { callGraphFunction } from '../time/graph-functions.js';
 import type { TimeFunction } from '../time/time-function.js';
 import { type Binding, type Bindings, type Chain, readSlot } from './chain.js';
 import { tableName } from './fingerprint.js';
@@ -21,6 +22,8 @@ import { type Loop, planSubquery } from './subquery.js';
 
 /** Gives the evaluator of an expression that operators work out, for the scope in which it stands. */
 export type Reader = (scope: Scope<Row>) => Compiled;
+
+const NO_ARGUMENTS: readonly never[] = [];
 
 export class Planner {
   private readonly readers = new Map<Expression, Reader>();
@@ -80,13 +83,12 @@ export class Planner {
     const fn = graphFunctionOf(e.name);
     if (!fn) return undefined;
     const [subject, ...rest] = e.args.map((arg) => compile(arg, scope)) as [Compiled, ...Compiled[]];
-    return (values, row) =>
-      callGraphFunction(
-        fn,
-        subject(values, row),
-        rest.map((arg) => arg(values, row)),
-        row.run,
-      );
+    return (values, row) => {
+      const element = subject(values, row);
+      if (element === null) return null;
+      if (!(element instanceof Element)) throw wrongType(`${fn.name}()`, 'a node or relationship', element);
+      return fn.evaluate(element, rest.length > 0 ? rest.map((arg) => arg(values, row)) : NO_ARGUMENTS, row.run);
+    };
   }
 }
 

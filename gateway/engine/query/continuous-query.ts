@@ -113,10 +113,11 @@ export class ContinuousQuery {
     return true;
   }
 
-  /** Some of its timers have ended, or another attempt is due, at `now`. The clock is on its way to `until`. */
+  /** Handles its timers that have ended at `now`, or makes the attempt that is due. The clock is on its way to `until`. */
   wake(now: number, until: number): QueryResult | undefined {
     const { pipeline } = this;
-    if (!pipeline) return this.build('build', now);
+    if (!pipeline) return this.retry.dueAt <= now ? this.build('build', now) : undefined;
+    if (!pipeline.run.hasDue) return undefined;
     if (this.dueInstants.until !== until) this.dueInstants = { until, count: 0 };
     try {
       // A timer that keeps setting itself again could otherwise hold up a start after a long outage for ever.

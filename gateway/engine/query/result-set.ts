@@ -1,14 +1,16 @@
 import type { Row as Data, ResultDiff, StandingRow } from '../../../drivers/sdk/index.js';
-import { toJson, type Value } from '../../cypher/index.js';
+import { bounded, toJson, type Value } from '../../cypher/index.js';
 import { sameJson } from '../equality.js';
 import type { Json } from '../facts.js';
 import type { Journal } from '../journal.js';
 import { digest } from '../keys.js';
+import { ROW_WORK } from '../operators/budget.js';
 import type { Receiver } from '../operators/operator.js';
 import { type Row, RowState } from '../operators/row.js';
 import type { Run } from '../operators/run.js';
-import { compareOrders, type Order } from '../order.js';
+import { byOrder, compareOrders, type Order } from '../order.js';
 import type { Bindings } from '../plan/chain.js';
+import { appended, Worklist } from '../worklist.js';
 
 interface Entry {
   readonly rowId: string;
@@ -18,6 +20,8 @@ interface Entry {
   order: Order | null;
   /** Undefined if the operators have no such row. */
   row: Row | undefined;
+  /** What is to be published for that row. */
+  fresh: Data | undefined;
   isDirty: boolean;
 }
 
@@ -28,12 +32,12 @@ interface OutputColumn {
 }
 
 /**
- * A query's published rows. The operators only mark what may have changed, and nothing is published until they have
+ * A query's published rows. The operators only hand in what may have changed, and nothing is published until they have
  * all finished, so a step that is given up half-way leaves the rows as they were.
  */
 export class ResultSet {
   private readonly entries = new Map<string, Entry>();
-  private dirty: Entry[] = [];
+  private dirty = new Worklist<Entry>();
   private columns: OutputColumn[] = [];
   /** Copying it makes every column an own property, even one named `__proto__`. */
   private template: Data = {};
@@ -49,7 +53,14 @@ export class ResultSet {
   }
 
   load(rowId: string, data: Json): void {
-    this.entries.set(rowId, { rowId, data: data as Data, order: null, row: undefined, isDirty: false });
+    this.entries.set(rowId, {
+      rowId,
+      data: data as Data,
+      order: null,
+      row: undefined,
+      fresh: undefined,
+      isDirty: false,
+    });
   }
 
   /** Gives the end of a new pipeline. Rows that it does not put are deleted at the next `publish`. */
@@ -70,7 +81,7 @@ export class ResultSet {
 
   /** Lets go of the operators' rows, and keeps what was published. */
   abandon(): void {
-    this.dirty = [];
+    this.dirty = new Worklist();
     for (const entry of this.entries.values()) {
       entry.isDirty = false;
       if (entry.data) this.soil(entry, undefined);
@@ -80,26 +91,21 @@ export class ResultSet {
 
   /** With `keepsVolatile`, a row that differs only in what it read from the clock or drew at random stays as it is. */
   publish(keepsVolatile: boolean): ResultDiff[] {
-    const { dirty } = this;
-    const diffs: ResultDiff[] = [];
-    if (dirty.length === 0) return diffs;
-    this.dirty = [];
-    for (const entry of dirty) entry.order = entry.row?.order ?? entry.order;
-    if (dirty.length > 1) dirty.sort(deletionsFirst);
-
-    for (const entry of dirty) {
-      const { rowId, row, data: before } = entry;
+    const { dirty, journal } = this;
+    let diffs: ResultDiff[] = [];
+    dirty.sort(deletionsFirst);
+    for (let entry = dirty.take(); entry; entry = dirty.take()) {
+      const { rowId, row, data: before, fresh: data } = entry;
+      entry.fresh = undefined;
       entry.isDirty = false;
-      const data = row && this.dataOf(row);
-      if (!data) this.entries.delete(rowId);
+      if (row) entry.order = row.order;
+      else this.entries.delete(rowId);
       if (data === before || (data && before && this.isSame(before, data, keepsVolatile))) continue;
       entry.data = data;
-      if (!data || !before) diffs.push({ type: data ? 'ADD' : 'DELETE', rowId, data: (data ?? before) as Data });
-      else if (!this.groupingKeys) diffs.push({ type: 'UPDATE', rowId, data, before, after: data });
-      else diffs.push({ type: 'UPDATE', rowId, data, before, after: data, groupingKeys: this.groupingKeys });
-      if (!this.journal) continue;
-      this.journal.write('row', `${this.queryKey}/${rowId}`, data as Json | undefined);
-      this.journal.mustSync ||= !data || !before;
+      diffs = appended(diffs, this.diffOf(rowId, before, data));
+      if (!journal) continue;
+      journal.write('row', `${this.queryKey}/${rowId}`, data as Json | undefined);
+      journal.mustSync ||= !data || !before;
     }
     return diffs;
   }
@@ -111,35 +117,51 @@ export class ResultSet {
   }
 
   private open(rowId: string): Entry {
-    const entry = this.entries.get(rowId) ?? { rowId, data: undefined, order: null, row: undefined, isDirty: false };
+    const entry = this.entries.get(rowId) ?? {
+      rowId,
+      data: undefined,
+      order: null,
+      row: undefined,
+      fresh: undefined,
+      isDirty: false,
+    };
     this.entries.set(rowId, entry);
     return entry;
   }
 
   private soil(entry: Entry, row: Row | undefined): void {
     entry.row = row;
+    entry.fresh = row && this.dataOf(row);
     if (entry.isDirty) return;
     entry.isDirty = true;
-    this.dirty.push(entry);
+    this.dirty.add(entry);
   }
 
-  private dataOf({ values }: Row): Data {
+  private dataOf({ values, run }: Row): Data {
+    run.charge(ROW_WORK + this.columns.length);
     const data = { ...this.template };
-    for (const { name, slot } of this.columns) data[name] = toJson(values[slot] as Value);
+    for (const { name, slot } of this.columns) data[name] = toJson(bounded(values[slot] as Value, run));
     return data;
   }
 
+  private diffOf(rowId: string, before: Data | undefined, data: Data | undefined): ResultDiff {
+    if (!data || !before) return { type: data ? 'ADD' : 'DELETE', rowId, data: (data ?? before) as Data };
+    const { groupingKeys } = this;
+    return groupingKeys
+      ? { type: 'UPDATE', rowId, data, before, after: data, groupingKeys }
+      : { type: 'UPDATE', rowId, data, before, after: data };
+  }
+
   private isSame(before: Data, after: Data, keepsVolatile: boolean): boolean {
-    return (
-      this.columns.every(
-        ({ name, isVolatile }) => (keepsVolatile && isVolatile) || sameJson(before[name], after[name]),
-      ) && Object.keys(before).length === this.columns.length
-    );
+    for (const { name, isVolatile } of this.columns) {
+      if (!(keepsVolatile && isVolatile) && !sameJson(before[name], after[name])) return false;
+    }
+    return Object.keys(before).length === this.columns.length;
   }
 }
 
 /** Deletions go by row id, which unlike their order is known after a restart too. */
 function deletionsFirst(a: Entry, b: Entry): number {
-  if (a.row && b.row) return compareOrders(a.order, b.order);
+  if (a.row && b.row) return byOrder(a.row, b.row);
   return a.row ? 1 : b.row || a.rowId < b.rowId ? -1 : 1;
 }

@@ -6,86 +6,94 @@ const END_OF_TIME = 8.64e15;
 export abstract class Timer {
   /** When it really ends. Infinity while it is not running. */
   due = Infinity;
-  /** The time of its queue entry, which is never later than `due`. */
-  queuedFor = Infinity;
+  /** Where its entry is in the heap, if it has one. */
   heapIndex = -1;
 
   abstract get key(): string;
 }
 
 /**
- * The future queue: a binary heap that mirrors the stored one entry for entry. A timer that is put off keeps its
+ * The future queue: a four-way heap that mirrors the stored one entry for entry. A timer that is put off keeps its
  * entry, and is queued again only when that comes up. So a heartbeat costs one write for each period of its timeout,
  * however often it beats.
  */
 export class FutureQueue<T extends Timer> {
-  private readonly heap: T[] = [];
+  private readonly timers: T[] = [];
+  /** The time of each entry, which is never later than its timer's `due`. Side by side, they are quick to sift. */
+  private readonly times: number[] = [];
 
   constructor(private readonly journal: Journal | undefined) {}
 
   /** Infinity if there is none. */
   get nextEntry(): number {
-    return this.heap[0]?.queuedFor ?? Infinity;
+    return this.timeAt(0);
   }
 
   /** Takes a stored entry. Its real end is unknown until `set` gives it. */
-  load(timer: T, queuedFor: number): void {
-    timer.due = queuedFor;
-    this.place(timer, queuedFor);
+  load(timer: T, time: number): void {
+    timer.due = time;
+    this.place(timer);
   }
 
   /** Starts, moves or, with Infinity, cancels a timer. */
   set(timer: T, wanted: number): void {
     const due = wanted > END_OF_TIME ? Infinity : wanted;
-    if (due === timer.due) return;
-    if (this.journal && (due < timer.due || due === Infinity)) this.journal.mustSync = true;
+    const isPostponed = due === timer.due || (due > timer.due && due !== Infinity);
     timer.due = due;
-    if (due < timer.queuedFor || due === Infinity) this.requeue(timer);
+    if (isPostponed) return;
+    if (this.journal) this.journal.mustSync = true;
+    if (due === Infinity || due < this.timeAt(timer.heapIndex)) this.requeue(timer);
   }
 
   /** Takes the head entry. Returns its timer if that has ended, and otherwise queues it for when it will. */
   pop(): T | undefined {
-    const timer = this.heap[0] as T;
-    const hasEnded = timer.due === timer.queuedFor;
+    const timer = this.timers[0] as T;
+    const hasEnded = timer.due === this.nextEntry;
     if (hasEnded) timer.due = Infinity;
     this.requeue(timer);
     return hasEnded ? timer : undefined;
   }
 
-  private requeue(timer: T): void {
-    this.journal?.moveTimer(timer.key, finite(timer.queuedFor), finite(timer.due));
-    this.place(timer, timer.due);
+  private timeAt(index: number): number {
+    return index >= 0 && index < this.times.length ? (this.times[index] as number) : Infinity;
   }
 
-  private place(timer: T, queuedFor: number): void {
-    timer.queuedFor = queuedFor;
-    if (queuedFor !== Infinity) {
-      this.settle(timer, timer.heapIndex < 0 ? this.heap.push(timer) - 1 : timer.heapIndex);
+  private requeue(timer: T): void {
+    this.journal?.moveTimer(timer.key, finite(this.timeAt(timer.heapIndex)), finite(timer.due));
+    this.place(timer);
+  }
+
+  /** Makes a timer's entry agree with its `due`. */
+  private place(timer: T): void {
+    if (timer.due !== Infinity) {
+      this.sift(timer, timer.due, timer.heapIndex < 0 ? this.timers.length : timer.heapIndex);
       return;
     }
-    const last = this.heap.pop() as T;
-    if (last !== timer) this.settle(last, timer.heapIndex);
+    const [last, time] = [this.timers.pop() as T, this.times.pop() as number];
+    if (last !== timer) this.sift(last, time, timer.heapIndex);
     timer.heapIndex = -1;
   }
 
-  /** Puts a timer at `start`, then sifts it up or down to where it belongs. */
-  private settle(timer: T, start: number): void {
-    const { heap } = this;
-    let index = start;
+  /** Moves the gap at `start` up or down to where the entry belongs, and puts it there. */
+  private sift(timer: T, time: number, start: number): void {
+    let gap = start;
     for (;;) {
-      let next = (index - 1) >> 1;
-      if (index === 0 || (heap[next] as T).queuedFor <= timer.queuedFor) {
-        next = 2 * index + 1;
-        if (next + 1 < heap.length && (heap[next + 1] as T).queuedFor < (heap[next] as T).queuedFor) next++;
-        if (next >= heap.length || (heap[next] as T).queuedFor >= timer.queuedFor) break;
+      let next = (gap - 1) >> 2;
+      if (gap === 0 || this.timeAt(next) <= time) {
+        next = 4 * gap + 1;
+        for (let child = next + 1; child <= 4 * gap + 4; child++)
+          if (this.timeAt(child) < this.timeAt(next)) next = child;
+        if (this.timeAt(next) >= time) break;
       }
-      const other = heap[next] as T;
-      heap[index] = other;
-      heap[next] = timer;
-      other.heapIndex = index;
-      index = next;
+      this.write(gap, this.timers[next] as T, this.timeAt(next));
+      gap = next;
     }
-    heap[index] = timer;
+    this.write(gap, timer, time);
+  }
+
+  private write(index: number, timer: T, time: number): void {
+    this.timers[index] = timer;
+    this.times[index] = time;
     timer.heapIndex = index;
   }
 }

@@ -1,6 +1,6 @@
 // The functions that keep no state of their own, but read what only the engine knows about an element.
 
-import { Element, type Extension, instantMs, Moment, truth, type Value, wrongType } from '../../cypher/index.js';
+import { type Element, type Extension, instantMs, Moment, truth, type Value, wrongType } from '../../cypher/index.js';
 import { CONDITION, ELEMENT, INSTANT } from '../argument-types.js';
 import { reportedAt } from '../graph/element.js';
 import { NEVER } from '../graph/synthetic-join.js';
@@ -9,7 +9,7 @@ import type { Run } from '../operators/run.js';
 export interface GraphFunction extends Omit<Extension, 'role'> {
   readonly readsHistory?: boolean;
   /** `args` are those after the element. A null element gives null without a call. */
-  evaluate(element: Element, args: Value[], run: Run): Value;
+  evaluate(element: Element, args: readonly Value[], run: Run): Value;
 }
 
 const instant = (epochMs: number | undefined): Value =>
@@ -66,9 +66,3 @@ export const GRAPH_FUNCTIONS: readonly GraphFunction[] = [
     },
   },
 ];
-
-export function callGraphFunction(fn: GraphFunction, subject: Value, args: Value[], run: Run): Value {
-  if (subject === null) return null;
-  if (!(subject instanceof Element)) throw wrongType(`${fn.name}()`, 'a node or relationship', subject);
-  return fn.evaluate(subject, args, run);
-}

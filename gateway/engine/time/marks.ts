@@ -10,7 +10,6 @@ import { type FutureQueue, Timer } from './future-queue.js';
 
 /** The cells of one call. */
 export interface Table {
-  readonly queryKey: string;
   /** The start of its facts' keys. */
   readonly prefix: string;
   /** By row key. */
@@ -77,18 +76,12 @@ export class Marks {
 
   loadTimer(key: string, timer: TimerFact): void {
     const cell = this.find(key);
-    if (cell.queuedFor === Infinity) this.queue.load(cell, timer.due);
+    if (cell.due === Infinity) this.queue.load(cell, timer.due);
     else this.journal?.discardTimer(timer);
   }
 
   table(name: string): Table {
-    const { queryKey } = this;
-    const table = this.tables.get(name) ?? {
-      queryKey,
-      prefix: `${queryKey}/${name}/`,
-      cells: new Map(),
-      call: undefined,
-    };
+    const table = this.tables.get(name) ?? { prefix: `${this.queryKey}/${name}/`, cells: new Map(), call: undefined };
     this.tables.set(name, table);
     return table;
   }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { Engine, QueryError } from '../../../gateway/engine/index.js';
 import { at, eventsOf, freezer, link, minutes, node, remove, Site } from './support/site.js';
@@ -50,6 +51,16 @@ describe('a query past a limit says why, and others go on', () => {
     engine.addQuery({ id: 'q', query: 'RETURN drasi.trueLater(true, timestamp() + 1) AS never' });
     engine.advanceTo(30 * 86_400_000);
     expect(engine.errors('q')[0].message).toMatch(/timers ended more than/);
+  });
+
+  test('rows that are few enough, but would fill a small heap', () => {
+    const script = `
+      const { Engine } = await import('${new URL('../../../dist/gateway/engine/index.js', import.meta.url)}');
+      const engine = new Engine();
+      engine.addQuery({ id: 'q', query: 'UNWIND range(1, 600) AS a UNWIND range(1, 600) AS b RETURN a, b' });
+      console.log(engine.errors('q')[0].message);`;
+    const output = execFileSync(process.execPath, ['--max-old-space-size=128', '--input-type=module', '-e', script]);
+    expect(String(output)).toMatch(/filling the process's memory/);
   });
 
   test('10,000 nested brackets are refused', () => {

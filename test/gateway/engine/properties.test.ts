@@ -1,9 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import type { QueryResult } from '../../../drivers/sdk/index.js';
+import { Budget } from '../../../gateway/engine/operators/budget.js';
 import { Dice, randomQuery, randomTransaction } from './support/generate.js';
 import { Reference } from './support/reference.js';
 import { JOIN, ReferenceGraph } from './support/reference-graph.js';
-import { Site } from './support/site.js';
+import { remove, Site } from './support/site.js';
 
 /** `SEEDS=20000 npx vitest run --testTimeout 0 properties` searches further. */
 const SEEDS = Number(process.env.SEEDS ?? 50);
@@ -108,6 +109,22 @@ describe('on generated queries and changes', () => {
         if (dice.chance(50)) expect(stepped.restart()).toEqual([]);
       }
     });
+  });
+
+  test('once the graph is empty again, so are the operators and the store', () => {
+    const hold = vi.spyOn(Budget.prototype, 'hold');
+    forEachSeed(true, true, ({ definition, steps }) => {
+      const site = new Site([definition], START);
+      const rowsAtFirst = site.rows.length;
+      hold.mockClear();
+      for (const { time, changes } of steps) site.send(time, ...changes);
+      site.send(site.engine.now, ...site.engine.elementIds('s').map(remove));
+      // An aggregate without grouping keys keeps its one row, and with it what a time function remembers.
+      if (rowsAtFirst > 0 || site.rows.length > 0) return;
+      expect(hold.mock.calls.reduce((total, [rows]) => total + rows, 0)).toBe(0);
+      expect(site.disk.keysOf('mark').filter((key) => key.includes('"s"'))).toEqual([]);
+    });
+    hold.mockRestore();
   });
 
   test('whatever facts a salvage loses, the results make up the difference and the rest is tidied', () => {

@@ -101,6 +101,17 @@ describe('results', () => {
     expect(site.rows).toEqual([{ fault: 'door' }, { fault: 'temp' }]);
   });
 
+  test('WHERE and ORDER BY follow a variable that is no column', () => {
+    const site = new Site(
+      'MATCH (f:Freezer) WITH f.id AS id WHERE f.temp > 0 MATCH (g {id: id}) RETURN id ORDER BY g.rank',
+    );
+    site.send('12:00', freezer('a', 0, { rank: 1 }), freezer('b', 1, { rank: 2 }));
+    site.send('12:01', freezer('a', 1));
+    expect(site.rows).toEqual([{ id: 'a' }, { id: 'b' }]);
+    expect(site.send('12:02', freezer('a', 1, { rank: 3 }))).toEqual([]);
+    expect(site.rows).toEqual([{ id: 'b' }, { id: 'a' }]);
+  });
+
   test('a LIMIT after UNWIND takes no room for the rest of the list', () => {
     expect(new Site('UNWIND range(1, 900000) AS i WITH i SKIP 1 LIMIT 2 RETURN sum(i) AS s').rows).toEqual([{ s: 5 }]);
   });

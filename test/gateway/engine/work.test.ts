@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Engine } from '../../../gateway/engine/index.js';
-import { Run } from '../../../gateway/engine/operators/run.js';
+import { Budget } from '../../../gateway/engine/operators/budget.js';
 import { freezer, link, node, remove } from './support/site.js';
 
 afterEach(() => vi.restoreAllMocks());
@@ -29,7 +29,7 @@ function workBeside(rooms: number, query: string) {
     const room = `r${i % rooms}`;
     engine.apply('s', [node('Room', room), ...install(`f${i}`, room, 0)], 0);
   }
-  const charge = vi.spyOn(Run.prototype, 'charge');
+  const charge = vi.spyOn(Budget.prototype, 'charge');
   const steps = [
     [freezer('f0', 40)],
     install('new', 'r0', 50),

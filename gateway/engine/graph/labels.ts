@@ -1,0 +1,19 @@
+import type { Node } from '../../cypher/index.js';
+
+const MAX_SHARED = 1000;
+const shared = new Map<string, readonly string[]>();
+
+/** An equal list that other nodes have too. A site has a handful, which then stay in the processor's cache. */
+export function sharedLabels(labels: readonly string[]): readonly string[] {
+  const key = JSON.stringify(labels);
+  const known = shared.get(key);
+  if (known) return known;
+  if (shared.size >= MAX_SHARED) shared.clear();
+  shared.set(key, labels);
+  return labels;
+}
+
+export function hasLabels(node: Node, labels: readonly string[]): boolean {
+  for (const label of labels) if (!node.labels.includes(label)) return false;
+  return true;
+}

@@ -1,0 +1,46 @@
+// The first push onto an empty array allocates room for 17 items. A change mostly has one of everything, and would
+// spend more memory on such arrays than on all else, which pushes the rows out of the processor's cache.
+
+const MAX_IDLE_ROOM = 1024;
+
+/** A first-in, first-out list that keeps its array from one step to the next. */
+export class Worklist<T> {
+  private items: (T | undefined)[] = [];
+  private start = 0;
+  private end = 0;
+
+  get size(): number {
+    return this.end - this.start;
+  }
+
+  add(item: T): void {
+    this.items[this.end++] = item;
+  }
+
+  take(): T | undefined {
+    if (this.start === this.end) return undefined;
+    const item = this.items[this.start];
+    this.items[this.start++] = undefined;
+    if (this.start === this.end) this.clear();
+    return item;
+  }
+
+  sort(compare: (a: T, b: T) => number): void {
+    if (this.size < 2) return;
+    this.items = (this.items.slice(this.start, this.end) as T[]).sort(compare);
+    [this.start, this.end] = [0, this.items.length];
+  }
+
+  private clear(): void {
+    if (this.end > MAX_IDLE_ROOM) this.items = [];
+    this.start = 0;
+    this.end = 0;
+  }
+}
+
+/** `list` with one more item, to be used in its place. */
+export function appended<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
+}
