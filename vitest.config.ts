@@ -12,6 +12,16 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: system, ...limits } },
       { test: { name: 'system', include: system, ...limits, testTimeout: 180_000 } },
+      {
+        test: {
+          name: 'bench',
+          include: ['test/bench/*.bench.ts'],
+          ...limits,
+          testTimeout: 1_800_000,
+          // The built code, run by Node itself as users run it.
+          server: { deps: { external: [/\/dist\//] } },
+        },
+      },
     ],
   },
 });

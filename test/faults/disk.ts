@@ -18,22 +18,35 @@ export function card(megabytes = 96) {
   mount();
   onTestFinished(() => void spawnSync('umount', ['--lazy', path]));
 
-  /** These commands stop whatever file system they are given, so they get a descriptor that is known to be the card's. */
-  function onCard(command, ...args) {
+  /** The kernel's folder for the device that a descriptor is on, which must be the card. */
+  function deviceOf(descriptor) {
+    const { dev } = fstatSync(descriptor);
+    const device = `/sys/dev/block/${(dev >> 8) & 0xfff}:${(dev & 0xff) | ((dev >> 12) & 0xfff00)}`;
+    const backing = readFileSync(`${device}/loop/backing_file`, 'utf8').trim();
+    if (backing !== image) throw new Error(`${path} is not a loop mount of ${image}`);
+    return device;
+  }
+
+  function withCard(use) {
     const descriptor = openSync(path, 'r');
     try {
-      const { dev } = fstatSync(descriptor);
-      const device = `${(dev >> 8) & 0xfff}:${(dev & 0xff) | ((dev >> 12) & 0xfff00)}`;
-      const backing = readFileSync(`/sys/dev/block/${device}/loop/backing_file`, 'utf8').trim();
-      if (backing !== image) throw new Error(`${path} is not a loop mount of ${image}`);
-      execFileSync(command, [...args, '/proc/self/fd/3'], { stdio: ['ignore', 'ignore', 'inherit', descriptor] });
+      return use(deviceOf(descriptor), descriptor);
     } finally {
       closeSync(descriptor);
     }
   }
 
+  /** These commands stop whatever file system they are given, so they get the very descriptor that was checked. */
+  const onCard = (command, ...args) =>
+    withCard((_, descriptor) =>
+      execFileSync(command, [...args, '/proc/self/fd/3'], { stdio: ['ignore', 'ignore', 'inherit', descriptor] }),
+    );
+
   return {
     dataDir: join(path, 'data'),
+    /** To the block device, so with the file system's own journal. */
+    bytesWritten: () =>
+      withCard((device) => 512 * Number(readFileSync(`${device}/stat`, 'utf8').trim().split(/\s+/)[6])),
     /** Drops all that is not synced, even in the journal. Then `killWriter` is awaited, and the card comes back. */
     async cutPower(killWriter) {
       onCard('xfs_io', '-x', '-c', 'shutdown');

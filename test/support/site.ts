@@ -102,6 +102,9 @@ export async function uplinkPeer() {
     status: 200,
     /** Events that came again with other contents. */
     conflicts: [],
+    get count() {
+      return byId.size;
+    },
     get events() {
       return [...byId.values()];
     },
