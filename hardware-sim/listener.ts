@@ -39,7 +39,11 @@ export class Listener {
 
   /** Ends every connection with a TCP reset, and goes on listening. */
   reset(): void {
-    for (const socket of this.#sockets) socket.resetAndDestroy();
+    for (const socket of this.#sockets) {
+      // libuv refuses to reset a socket that is shutting down. Node then never closes it, and spins at exit.
+      if (socket.writableEnded) socket.destroy();
+      else socket.resetAndDestroy();
+    }
     this.#sockets.clear();
   }
 

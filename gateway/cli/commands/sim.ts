@@ -49,8 +49,11 @@ export default async function sim(options: SimOptions): Promise<void> {
   const rehearsal = new Rehearsal(options.config, stage, flags.speed ?? scenario.speed ?? DEFAULTS.speed);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => rehearsal.end());
   const standIns = unset.length > 0 ? [`not set, and not needed here: ${unset.join(', ')}`] : [];
-  for (const note of [...config.warnings.map(formatProblem), ...standIns, ...stage.bench.premises.notes])
-    journal.say('note', note);
+  const notes = [...config.warnings.map(formatProblem), ...standIns, ...stage.bench.premises.notes];
+  // After the gateway's own first lines, which would push them off a small screen.
+  stage.bench.onBoot.push(() => {
+    for (const note of notes.splice(0)) journal.say('note', note);
+  });
 
   let screen: Screen | undefined;
   try {

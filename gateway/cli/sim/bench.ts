@@ -43,6 +43,8 @@ export class Bench {
   readonly connections: Connection[] = [];
   /** The level that each input line has now. */
   readonly inputs: (() => PinLevel)[] = [];
+  /** Asked before each stride. While any says so, time runs at its real speed. */
+  readonly brakes: (() => boolean)[] = [];
   /** By `pinName`. */
   readonly pins = new Map<string, Output>();
   /** Run, and waited for, each time that the gateway has started. */

@@ -17,6 +17,7 @@ const KINDS = [
   { words: /freezer|frozen/, setpointC: -20 },
   { words: /fridge|refrigerator|vaccine|chill|cooler|dairy/, setpointC: 5 },
 ];
+const DS18B20_FAULTS_C = [85, -127];
 const USUAL_SETPOINT_C = -20;
 /** The thermostat's swing must stay inside the limits. */
 const MARGIN_C = 2;
@@ -69,14 +70,19 @@ export function limitsOf(label: string, field: string, node: Properties, queries
 export function declaredUnit(mapping: Mapping, name: string): Unit | undefined {
   const field = mapping.settings.fields[name] ?? { convert: undefined };
   if (field.convert) return field.convert === 'CtoF' ? 'F' : 'C';
-  if (mapping.isCelsius || 'unitFrom' in field || 'fahrenheitFrom' in field) return 'C';
+  if ('unitFrom' in field || 'fahrenheitFrom' in field) return 'C';
   const from = 'from' in field ? String(field.from) : '';
   const words = wordsOf([name, from, mapping.origin].join(' '));
   if (/\b(t|temp|temperature) f\b|fahrenheit/.test(words)) return 'F';
   return /\b(t|temp|temperature) c\b|celsius/.test(words) ? 'C' : undefined;
 }
 
-/** `id` and `node` may name its kind; `limitsC` are in °C. */
+/** Whether the device is one that sends °C. A rehearsal must then show what a forgotten `convert` does, not hide it. */
+export function sendsCelsius({ isCelsius, settings }: Mapping, name: string): boolean {
+  return isCelsius || (settings.fields[name]?.invalid ?? []).some((raw) => DS18B20_FAULTS_C.includes(Number(raw)));
+}
+
+/** `id` and `node` may name its kind. The limits are in °C. */
 export function setpointOf(id: string, label: string, node: Properties, { lower, upper }: Limits): number {
   const kindIn = (text: unknown): number | undefined =>
     KINDS.find(({ words }) => words.test(wordsOf(String(text))))?.setpointC;

@@ -1,13 +1,13 @@
 // What happens in a rehearsal, a line at a time.
 import type { GatewayEvent, Row } from '../../../drivers/sdk/index.js';
 
-const LONGEST_TEXT = 300;
-
 export interface Line {
   atMs: number;
   topic: 'note' | 'fault' | 'timer' | 'rule' | 'output' | 'mqtt' | 'uplink' | 'dropped' | 'log' | 'temps';
   text: string;
 }
+
+type Sent = Pick<GatewayEvent, 'queryId' | 'data'> & { type?: string };
 
 export function rowText(row: Row): string {
   return Object.entries(row)
@@ -15,12 +15,12 @@ export function rowText(row: Row): string {
     .join(' ');
 }
 
-/** The events in what a peer was sent; undefined if that is in a format of the user's own. */
-function eventsIn(body: string): GatewayEvent[] | undefined {
+/** The events, or the standing row, that a peer was sent; undefined if that is in a format of the user's own. */
+function eventsIn(body: string): Sent[] | undefined {
   try {
     const sent = JSON.parse(body);
-    const events: GatewayEvent[] = sent.events ?? [sent];
-    return events.every(({ eventId, data }) => eventId && data) ? events : undefined;
+    const events: Sent[] = sent.events ?? [sent];
+    return events.every(({ queryId, data }) => queryId && data) ? events : undefined;
   } catch {
     return undefined;
   }
@@ -46,7 +46,7 @@ export class Journal {
   /** A minor line, such as the UPDATE that each new reading of a warm freezer causes, would bury the others. */
   say(topic: Line['topic'], text: string, { isMinor = false, atMs = this.#nowMs() } = {}): void {
     if (isMinor && !this.#isVerbose) return;
-    this.#show({ atMs, topic, text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text });
+    this.#show({ atMs, topic, text });
   }
 
   ruled({ type, queryId, data, timestamp }: GatewayEvent): void {
@@ -60,7 +60,7 @@ export class Journal {
   received(topic: 'mqtt' | 'uplink', where: string, body: string): void {
     const events = eventsIn(body);
     if (!events) this.say(topic, `${where}: ${body}`);
-    for (const { type, queryId, data } of events ?? []) {
+    for (const { type = 'standing', queryId, data } of events ?? []) {
       this.say(topic, `${where}: ${type} ${queryId} ${rowText(data)}`, { isMinor: type === 'UPDATE' });
     }
   }

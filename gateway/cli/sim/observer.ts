@@ -1,7 +1,8 @@
 // Follows the gateway from outside, through its control socket, and tells the journal what is new.
-import { formatDuration, type GatewayEvent, type InputReport, type Row } from '../../../drivers/sdk/index.js';
+import type { GatewayEvent, InputReport, Row } from '../../../drivers/sdk/index.js';
 import type { Status, TimerList } from '../../console/api.js';
 import { ControlClient } from '../control-client.js';
+import { localTime } from '../terminal.js';
 import type { Journal } from './journal.js';
 
 export class Observer {
@@ -34,17 +35,14 @@ export class Observer {
   }
 
   async look(): Promise<void> {
-    const [{ now, timers }, status] = await Promise.all([
+    const [{ timers }, status] = await Promise.all([
       this.#control.get<TimerList>('/api/timers'),
       this.#control.get<Status>('/api/status'),
     ]);
     const keyOf = ({ queryId, subject, call }: TimerList['timers'][number]): string => `${queryId} ${subject} ${call}`;
     const known = new Set(this.timers.map(keyOf));
     for (const { queryId, subject, due } of timers.filter((timer) => timer.queryId && !known.has(keyOf(timer)))) {
-      this.#journal.say(
-        'timer',
-        `${queryId}: ${subject} is due in ${formatDuration(Date.parse(due) - Date.parse(now))}`,
-      );
+      this.#journal.say('timer', `${queryId}: ${subject} is due at ${localTime(due)}`);
     }
     for (const { id, input } of status.components) this.#complain(id, input);
     this.timers = timers;

@@ -9,7 +9,15 @@ import type { World } from '../../../hardware-sim/world.js';
 import type { GatewayConfig } from '../drivers.js';
 import { celsiusOf, fahrenheitOf, type Value } from './backwards/value.js';
 import { type Casting, cast, type Mapping, measuredBy } from './cast.js';
-import { declaredUnit, type Limits, limitsOf, type Properties, setpointOf, type Unit } from './climate.js';
+import {
+  declaredUnit,
+  type Limits,
+  limitsOf,
+  type Properties,
+  sendsCelsius,
+  setpointOf,
+  type Unit,
+} from './climate.js';
 import { type Role, roleOf } from './roles.js';
 import type { Scenario } from './scenario.js';
 
@@ -101,7 +109,8 @@ export class Premises {
   #unitOf(casting: Casting, name: string): Unit {
     const { id, mapping } = casting;
     const stated = /^°?([CF])$/.exec(String(this.#propertiesOf(id).unit))?.[1] as Unit | undefined;
-    const known = declaredUnit(mapping, name) ?? this.#wishes.get(id)?.unit ?? stated;
+    const known =
+      declaredUnit(mapping, name) ?? this.#wishes.get(id)?.unit ?? (sendsCelsius(mapping, name) ? 'C' : stated);
     if (known) return known;
     const peers = this.#castings
       .map((it) => it.mapping)
@@ -129,9 +138,8 @@ export class Premises {
     const { setpointC, ambientC = USUAL_AMBIENT_C, defrost } = this.#wishes.get(id) ?? {};
     const isOutOfReach = upper !== undefined && upper >= ambientC;
     if (isOutOfReach) {
-      this.notes.add(
-        `${id} can never pass its limit of ${limits.upper}: it reads in °${isFahrenheit ? 'F' : 'C'}, in a room at ${ambientC} °C`,
-      );
+      const hint = isFahrenheit ? '' : '; if the limit is in °F, its field needs convert: CtoF';
+      this.notes.add(`${id} can never pass its limit of ${limits.upper} in a room at ${ambientC} °C${hint}`);
     }
     const usualC = setpointOf(id, mapping.settings.label, this.#propertiesOf(id), isOutOfReach ? {} : { lower, upper });
     return this.#world.addFreezer(id, { setpointC: setpointC ?? usualC, ambientC, defrosts: defrost });

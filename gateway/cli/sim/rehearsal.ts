@@ -10,6 +10,7 @@ import { Observer } from './observer.js';
 import type { Stage } from './set-up.js';
 
 const FRAME_MS = 50;
+const BRAKING_FRAME_MS = 10;
 /** A poll's usual period, which a longer stride would skip. */
 const LONGEST_STRIDE_MS = 5000;
 const LOOK_EVERY = { realMs: 250, simulatedMs: 60_000 };
@@ -22,6 +23,8 @@ export class Rehearsal {
   /** Simulated seconds in a real one. */
   speed: number;
   isPaused = false;
+  /** Time is running at its real speed, until a Modbus poll that is overdue has come. */
+  isBraking = false;
   readonly #file: string;
   readonly #toggles: [FaultName, string][] = [];
   readonly #driven = new Map<string, boolean>();
@@ -55,7 +58,7 @@ export class Rehearsal {
   }
 
   async run(untilMs: number): Promise<void> {
-    const { world } = this.stage.bench;
+    const { world, brakes } = this.stage.bench;
     try {
       await this.#boot();
       let dueMs = performance.now();
@@ -63,12 +66,14 @@ export class Rehearsal {
         for (const [fault, target] of this.#toggles.splice(0)) {
           await world.faults.set(fault, target, !world.faults.isOn(fault, target));
         }
-        const strideMs = this.isPaused ? 0 : Math.min(Math.round(this.speed * FRAME_MS), LONGEST_STRIDE_MS);
+        this.isBraking = brakes.map((brake) => brake()).includes(true);
+        const speed = this.isBraking ? 1 : this.speed;
+        const frameMs = this.isBraking ? BRAKING_FRAME_MS : FRAME_MS;
+        const strideMs = this.isPaused ? 0 : Math.min(Math.round(speed * frameMs), LONGEST_STRIDE_MS);
         const toMs = Math.min(world.elapsedMs + strideMs, world.nextDueMs, untilMs);
+        const allowedMs = this.isPaused ? frameMs : (toMs - world.elapsedMs) / speed;
         // Time that was lost, as to a start, is not made up for.
-        dueMs =
-          Math.max(dueMs, performance.now() - FRAME_MS) +
-          (this.isPaused ? FRAME_MS : (toMs - world.elapsedMs) / this.speed);
+        dueMs = Math.max(dueMs, performance.now() - frameMs) + allowedMs;
         if (dueMs > performance.now()) await sleep(dueMs - performance.now());
         await this.#strideTo(toMs);
       }

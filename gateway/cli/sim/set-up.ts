@@ -2,9 +2,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { World } from '../../../hardware-sim/world.js';
+import { YamlFile } from '../../config/yaml-file.js';
 import type { GatewayConfig } from '../drivers.js';
 import { DEFAULT_CONFIG } from '../options.js';
 import { Bench, freePort } from './bench.js';
+import type { Mapping } from './cast.js';
 import type { Wiring } from './gateway/wiring.js';
 import type { Journal } from './journal.js';
 import { Premises } from './premises.js';
@@ -21,15 +23,24 @@ export interface Stage {
   pointer: string;
 }
 
+/** The shipped profiles are all for °C. Parsed settings no longer say which came from one, so the file is asked. */
+function mappingsOf({ file, sources }: GatewayConfig): Mapping[] {
+  const yaml = new YamlFile(file);
+  return sources.flatMap(({ kind, params, settings }, index) =>
+    (SOURCE_RIGS[kind]?.mappings?.(settings) ?? []).map((mapping, item) => {
+      const profile = yaml.scalarAt(['sources', index, kind === 'modbus' ? 'devices' : 'topics', item, 'profile']);
+      const isShipped = /^[\w-]+$/.test(String(profile?.value ?? ''));
+      return { isCelsius: isShipped, ...mapping, source: params.id };
+    }),
+  );
+}
+
 export async function setUp(
   config: GatewayConfig,
   scenario: Scenario,
   parts: { world: World; journal: Journal; directory: string },
 ): Promise<Stage> {
-  const mappings = config.sources.flatMap(({ kind, params, settings }) =>
-    (SOURCE_RIGS[kind]?.mappings?.(settings) ?? []).map((mapping) => ({ ...mapping, source: params.id })),
-  );
-  const premises = new Premises(parts.world, config, mappings, scenario.freezers);
+  const premises = new Premises(parts.world, config, mappingsOf(config), scenario.freezers);
   const wiring: Wiring = {
     dataDir: join(parts.directory, 'data'),
     broker: config.broker && (await rehearsalBroker(config.broker)),

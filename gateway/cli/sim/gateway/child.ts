@@ -6,6 +6,7 @@ import { ManualClock } from '../../../runtime/clock.js';
 import { createLog } from '../../../runtime/log.js';
 import { catalog, type GatewayConfig } from '../../drivers.js';
 import { Service } from '../../service.js';
+import { IDLE } from '../idle.js';
 import { loadForRehearsal } from '../load.js';
 import type { Boot, News, Order, Reply } from './messages.js';
 import { rewire } from './wiring.js';
@@ -30,7 +31,7 @@ class Witness extends EventReactionBase {
 function witnessed(config: GatewayConfig): GatewayConfig {
   const params = { id: WITNESS_ID, queries: config.queries.map(({ id }) => id) };
   if (params.queries.length === 0) return config;
-  const driver = { schema: undefined as never, create: () => new Witness(params) };
+  const driver = { ...IDLE.reaction, create: () => new Witness(params) };
   const entry = { kind: 'sim', driver, params, settings: {}, fingerprint: WITNESS_ID };
   return { ...config, reactions: [...config.reactions, entry] };
 }

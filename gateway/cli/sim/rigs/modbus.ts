@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type BusSettings, busName } from '../../../../drivers/modbus/bus-settings.js';
 import type { RegisterSettings } from '../../../../drivers/modbus/register-settings.js';
 import type { CoilSettings, ModbusSettings } from '../../../../drivers/modbus/settings.js';
+import { SITE } from '../../../../hardware-sim/faults.js';
 import type { Listener } from '../../../../hardware-sim/listener.js';
 import {
   type Mishap,
@@ -23,6 +24,8 @@ const DESCRIPTIONS = { serial: 'Modbus RTU', tcp: 'Modbus TCP', rtuOverTcp: 'Mod
 const SPOILT_SHARE = 0.2;
 /** As a multiple of the timeout. */
 const LATENESS = 1.2;
+/** How late a unit's poll may be before time slows down for it, and for how long it then does. */
+const [LEEWAY_MS, PATIENCE_MS] = [45_000, 45_000];
 
 /** One bus with all that use it. */
 interface Segment {
@@ -75,15 +78,38 @@ function numberOf(value: Value, field: RegisterSettings): number {
   return Number.isNaN(number) ? 0 : number;
 }
 
+/**
+ * Requests, timeouts and back-offs take real time. At speed, one dead unit's timeout would be minutes in which its
+ * neighbours look silent, so time runs at its real speed while a unit that could answer is overdue.
+ */
+function waitForPolls(unit: number, everyMs: number, isAway: () => boolean, segment: Segment, bench: Bench): void {
+  const { world } = bench;
+  let askedMs = 0;
+  segment.hooks.push((request) => {
+    if (request.unit === unit) askedMs = world.elapsedMs;
+    return undefined;
+  });
+  bench.brakes.push(() => {
+    if (isAway() || segment.pulls.some((isOut) => isOut()) || world.faults.isOn('power-cut', SITE)) {
+      askedMs = world.elapsedMs;
+    }
+    const lateMs = world.elapsedMs - askedMs - everyMs - LEEWAY_MS;
+    return lateMs > 0 && lateMs < PATIENCE_MS;
+  });
+}
+
 export const modbusSource: Rig<ModbusSettings> = {
   mappings: ({ devices, into }) => devices.map((settings) => ({ settings, into: settings.into ?? into })),
 
   async build(settings, id, bench) {
     const segment = await attach(settings, id, bench);
+    const isSilent = (unit: number): boolean =>
+      settings.devices.some((it) => it.unit === unit && bench.premises.nodesOf(it).some((node) => node.isDead()));
     for (const device of settings.devices) {
       const unit = unitOn(segment, device.unit);
       // Registers are one node's, whatever its id is made of.
       const [node] = bench.premises.nodesOf(device);
+      waitForPolls(device.unit, settings.everyMs, () => isSilent(device.unit), segment, bench);
       segment.hooks.push((request) => {
         if (request.unit !== device.unit || !node) return undefined;
         for (const [name, field] of Object.entries(device.fields)) {

@@ -88,12 +88,12 @@ export class Screen {
   }
 
   #heading(width: number): Styled[] {
-    const { stage, speed, isPaused } = this.#rehearsal;
+    const { stage, speed, isPaused, isBraking } = this.#rehearsal;
     const { faults, nowMs } = stage.bench.world;
     const troubles = (['power-cut', 'mains-out'] as const).filter((fault) => faults.isOn(fault, SITE));
     const facts = [
       localTime(nowMs),
-      isPaused ? 'paused' : `${speed}x`,
+      isPaused ? 'paused' : `${speed}x${isBraking ? ', waiting for Modbus' : ''}`,
       ...troubles.map((it) => it.toUpperCase()),
       this.#title,
     ];
@@ -127,8 +127,10 @@ export class Screen {
     const rows = targetRows(this.#rehearsal);
     const at = rows.indexOf(rows.filter(({ target }) => target !== undefined)[this.#selected] as TargetRow);
     const first = Math.max(0, Math.min(at - (room >> 1), rows.length - room));
+    const hidden = rows.length - first - room;
     return rows.slice(first, first + room).map(({ target, text }, index): Styled => {
       if (first + index === at) return [`> ${text}`, 'inverse'];
+      if (hidden > 0 && index === room - 1) return [`  ↓ ${hidden + 1} more`, 'dim'];
       return [`  ${text}`, target === undefined ? 'dim' : text.includes('(ALARM)') ? 'red' : undefined];
     });
   }
@@ -141,7 +143,8 @@ export class Screen {
   }
 
   #draw(): void {
-    const { columns: width, rows: height } = process.stdout;
+    // A serial console does not know its size.
+    const [width, height] = [process.stdout.columns || 80, process.stdout.rows || 24];
     const keys = this.#choices().map(([fault]) => `${FAULT_KEYS[fault]} ${fault}`);
     const foot = wrapped([...keys, '↑↓ choose', '+- speed', 'space pause', 'q quit'], width);
     const head = this.#heading(width);

@@ -1,5 +1,6 @@
 // The list that the keyboard moves through: everything that a fault can strike, with its present state.
 import { FAULT_NAMES } from '../../../../hardware-sim/faults.js';
+import type { Freezer } from '../../../../hardware-sim/freezer.js';
 import { columns } from '../../terminal.js';
 import type { Rehearsal } from '../rehearsal.js';
 import { degrees, readings } from './words.js';
@@ -15,19 +16,32 @@ function table(heading: string[], rows: string[][]): TargetRow[] {
   return columns([heading, ...rows]).map((text, index) => ({ target: rows[index - 1]?.[0], text }));
 }
 
+function activityOf({ isDefrosting, isCooling, isCompressorDead, hasMains }: Freezer): string {
+  if (isDefrosting) return 'defrosting';
+  if (isCompressorDead || !hasMains) return 'stopped';
+  return isCooling ? 'cooling' : 'resting';
+}
+
 export function targetRows({ stage, observer, isPowered }: Rehearsal): TargetRow[] {
   const { world, premises, connections } = stage.bench;
   const faultsAt = (target: string): string => FAULT_NAMES.filter((it) => world.faults.isOn(it, target)).join(' ');
 
   const places = [...premises.places.values()].flatMap((place) => {
     const { id, freezer, probes, switches } = place;
-    const doing = freezer?.isDefrosting ? 'defrosting' : freezer?.isCooling ? 'cooling' : 'resting';
-    const own = [id, freezer ? degrees(place, freezer.airC) : '', readings(place), freezer ? doing : '', faultsAt(id)];
+    const own = [
+      id,
+      freezer ? degrees(place, freezer.airC) : '',
+      readings(place),
+      freezer ? activityOf(freezer) : '',
+      faultsAt(id),
+    ];
     const parts = [...(probes.size > 1 ? [...probes.keys()].map((name) => `${id}.${name}`) : []), ...switches];
     return [own, ...parts.map((target) => [target, '', '', '', faultsAt(target)])];
   });
 
-  const links = connections.map(({ id, description, output }) => {
+  // Outputs come first, so that a small terminal has room for them.
+  const ordered = connections.toSorted((a, b) => Number(!a.output) - Number(!b.output));
+  const links = ordered.map(({ id, description, output }) => {
     const { status = '', input, backlog } = observer.status?.components.find((it) => it.id === id) ?? {};
     const traffic = input ? `${input.accepted} read` : backlog ? `${backlog} waiting` : '';
     const health = isPowered ? [status === 'running' ? '' : status, traffic] : [];
