@@ -13,8 +13,10 @@ import { latch } from './time/latch.js';
 import { previousDistinctValue, previousValue } from './time/previous-value.js';
 import { lastChange, slidingWindow } from './time/recency.js';
 import type { TimeFunction } from './time/time-function.js';
+import { rise, unchangedFor } from './time/trends.js';
 import { trueFor } from './time/true-for.js';
 import { trueForTotal } from './time/true-for-total.js';
+import { trueSince } from './time/true-since.js';
 
 const STATEFUL: readonly TimeFunction[] = [
   trueFor,
@@ -26,6 +28,9 @@ const STATEFUL: readonly TimeFunction[] = [
   previousDistinctValue,
   latch,
   trueForTotal,
+  trueSince,
+  rise,
+  unchangedFor,
 ];
 
 const AGGREGATES = [

@@ -1,6 +1,6 @@
 /** What the engine will hold or do. docs/engine.md lists these for users. */
 export const LIMITS = {
-  elementsPerSource: 250_000,
+  elementsPerSource: 150_000,
   propertiesPerElement: 1000,
   labelsPerNode: 100,
   /** Of an id, label or property name, in UTF-16 units. */
@@ -18,6 +18,12 @@ export const LIMITS = {
   versionsPerElement: 100_000,
   spellsPerRow: 1000,
 } as const;
+
+/**
+ * What `rows`, `work` and `dueInstants` grow by, for each operator of the query and each element of the graph. So a
+ * query whose rows only keep step with the graph is never stopped because the graph is large.
+ */
+export const ALLOWANCES = { rows: 2, work: 20, dueInstants: 1 } as const;
 
 /** A query has gone past a limit. Its operators are left half-way, so it must be rebuilt. */
 export class LimitError extends Error {

@@ -12,13 +12,11 @@ export interface Touch<E = Node | Relationship> {
 
 /** The latest version of every element, by source. Indexes belong to the operators that need them. */
 export class Graph {
+  /** How many elements it has. */
+  size = 0;
   private readonly sources = new Map<string, Map<string, GraphElement>>();
 
   constructor(private readonly journal: Journal | undefined) {}
-
-  get size(): number {
-    return [...this.sources.values()].reduce((total, elements) => total + elements.size, 0);
-  }
 
   sourceIds(): string[] {
     return [...this.sources.keys()];
@@ -42,15 +40,18 @@ export class Graph {
   load(key: string, value: Json): void {
     const [sourceId, id] = parseElementKey(key);
     this.open(sourceId).set(id, decodeElement(key, id, value));
+    this.size++;
   }
 
   commit(sourceId: string, touches: readonly Touch<GraphElement>[]): void {
     const elements = this.open(sourceId);
+    this.size -= elements.size;
     for (const { key, before, after } of touches) {
       if (after) elements.set(after.id, after);
       else if (before) elements.delete(before.id);
       this.journal?.writeElement(key, after);
     }
+    this.size += elements.size;
     if (elements.size === 0) this.sources.delete(sourceId);
   }
 

@@ -1,5 +1,5 @@
 import { getHeapStatistics } from 'node:v8';
-import { formatCount, LIMITS, LimitError } from '../limits.js';
+import { ALLOWANCES, formatCount, LIMITS, LimitError } from '../limits.js';
 
 /** What handling a row in one operator costs, in list items. */
 export const ROW_WORK = 4;
@@ -11,12 +11,19 @@ const HEAP_GROWTH_SHARE = 0.1;
 
 /** What one query may hold, and do in a step. Going past it throws a LimitError. */
 export class Budget {
+  /** Its operators times the most elements that the graph has had: rows go only after their elements have. */
+  private scale = 0;
   private rows = 0;
+  private maxRows: number = LIMITS.rows;
   /** Done in this step, in list items. */
   private work = 0;
   private nextCheck = 0;
   /** The least that the heap was seen to hold in this step. */
   private leanestBytes = 0;
+
+  limit(kind: keyof typeof ALLOWANCES): number {
+    return LIMITS[kind] + ALLOWANCES[kind] * this.scale;
+  }
 
   charge(units: number): void {
     this.work += units;
@@ -26,12 +33,16 @@ export class Budget {
   /** Counts rows, or things of their size, that are now held or, if negative, no longer. */
   hold(rows: number): void {
     this.rows += rows;
-    if (this.rows > LIMITS.rows) {
-      throw new LimitError(`it needs more than the limit of ${formatCount(LIMITS.rows)} rows and partial matches`);
+    if (this.rows > this.maxRows) {
+      throw new LimitError(`it needs more than the limit of ${formatCount(this.maxRows)} rows and partial matches`);
     }
   }
 
-  protected beginStep(): void {
+  protected beginStep(scale: number): void {
+    if (scale > this.scale) {
+      this.scale = scale;
+      this.maxRows = this.limit('rows');
+    }
     this.work = 0;
     this.nextCheck = WORK_BETWEEN_HEAP_CHECKS;
     this.leanestBytes = Infinity;
@@ -39,10 +50,11 @@ export class Budget {
 
   /** Rows differ in size and boxes in memory, so no count alone can keep a query from ending the process. */
   private check(): void {
-    if (this.work > LIMITS.work) {
-      throw new LimitError(`one change needs more than the limit of ${formatCount(LIMITS.work)} steps of work`);
+    const maxWork = this.limit('work');
+    if (this.work > maxWork) {
+      throw new LimitError(`one change needs more than the limit of ${formatCount(maxWork)} steps of work`);
     }
-    this.nextCheck = Math.min(this.work + WORK_BETWEEN_HEAP_CHECKS, LIMITS.work);
+    this.nextCheck = Math.min(this.work + WORK_BETWEEN_HEAP_CHECKS, maxWork);
     const { used_heap_size: usedBytes, heap_size_limit: heapBytes } = getHeapStatistics();
     this.leanestBytes = Math.min(this.leanestBytes, usedBytes);
     if (usedBytes > heapBytes * HEAP_FULL_SHARE && usedBytes - this.leanestBytes > heapBytes * HEAP_GROWTH_SHARE) {

@@ -69,11 +69,10 @@ export class Expand extends Matcher<Hop> {
   }
 
   notice({ key, before, after }: Touch): void {
-    if (before instanceof Node && after instanceof Node && this.isOnlyAnchor(before) && this.isOnlyAnchor(after))
-      return;
+    const node = after instanceof Node ? after : undefined;
+    if (node && before instanceof Node && this.isOnlyAnchor(before) && this.isOnlyAnchor(node)) return;
     if (before instanceof Relationship) this.unlink(key);
-    if (before instanceof Node || after instanceof Node)
-      this.replaceNode(key, after instanceof Node ? after : undefined);
+    if (node || before instanceof Node) this.replaceNode(key, node);
     if (after instanceof Relationship && this.step.admits(after)) {
       for (const link of this.adjacency.add(after)) {
         for (const hop of [...link.from.hops]) if (this.canGrow(hop)) this.follow(hop, link);

@@ -18,9 +18,10 @@ export class Run extends Budget {
   hasRecovery = false;
   /** Whether a timer has ended since the last step. */
   hasDue = false;
-  /** What each row has room for. Planning adds to them. */
+  /** Counted by planning. The first two are what each row has room for. */
   slotCount = 0;
   stateCount = 0;
+  operatorCount = 0;
   private blank: Value[] | undefined;
 
   constructor(
@@ -39,7 +40,7 @@ export class Run extends Budget {
   begin(cause: Cause, now: number): void {
     this.cause = cause;
     this.now = now;
-    this.beginStep();
+    this.beginStep(this.operatorCount * this.graph.size);
     this.hasRecovery = false;
     this.hasDue = false;
   }

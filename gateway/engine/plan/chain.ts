@@ -68,7 +68,7 @@ export class Chain {
   add<T extends Operator>(operator: T, description: string): T {
     this.connect(operator);
     this.tails = [operator];
-    this.operators.push(operator);
+    this.run.operatorCount = this.operators.push(operator);
     const indent = '  '.repeat(this.block?.depth ?? 0);
     if (description) this.explanation.push(indent + description.replaceAll('\0', '_'));
     return operator;

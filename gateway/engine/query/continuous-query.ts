@@ -7,7 +7,7 @@ import type { Graph, Touch } from '../graph/graph.js';
 import { HISTORY_TABLE, History } from '../graph/history.js';
 import type { Journal } from '../journal.js';
 import { splitKey } from '../keys.js';
-import { formatCount, LIMITS, LimitError } from '../limits.js';
+import { formatCount, LimitError } from '../limits.js';
 import { type Cause, Run } from '../operators/run.js';
 import type { ClockStep } from '../time/clock-step.js';
 import type { FutureQueue } from '../time/future-queue.js';
@@ -121,10 +121,9 @@ export class ContinuousQuery {
     if (this.dueInstants.until !== until) this.dueInstants = { until, count: 0 };
     try {
       // A timer that keeps setting itself again could otherwise hold up a start after a long outage for ever.
-      if (++this.dueInstants.count > LIMITS.dueInstants) {
-        throw new LimitError(
-          `its timers ended more than the limit of ${formatCount(LIMITS.dueInstants)} times in a row`,
-        );
+      const limit = pipeline.run.limit('dueInstants');
+      if (++this.dueInstants.count > limit) {
+        throw new LimitError(`its timers ended more than the limit of ${formatCount(limit)} times in a row`);
       }
       pipeline.run.begin('timer', now);
       return this.settle(pipeline, false);

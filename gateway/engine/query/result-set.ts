@@ -53,14 +53,7 @@ export class ResultSet {
   }
 
   load(rowId: string, data: Json): void {
-    this.entries.set(rowId, {
-      rowId,
-      data: data as Data,
-      order: null,
-      row: undefined,
-      fresh: undefined,
-      isDirty: false,
-    });
+    this.open(rowId).data = data as Data;
   }
 
   /** Gives the end of a new pipeline. Rows that it does not put are deleted at the next `publish`. */

@@ -76,20 +76,6 @@ test.each([
   expect(site.wait('12:01')).toMatchObject([{ results: [{ type: 'ADD', data: { temp: 35 } }] }]);
 });
 
-test('a full source takes no new id, but its elements still update, and other sources go on', () => {
-  const { engine } = new Site([]);
-  const now = engine.now;
-  engine.apply(
-    's',
-    Array.from({ length: LIMITS.elementsPerSource }, (_, i) => ({ op: 'insert', id: `f${i}` })),
-    now,
-  );
-  expect(() => engine.apply('s', [freezer('new', 0)], now)).toThrow(/may have 250,000 elements/);
-  engine.apply('s', [freezer('f0', 1), freezer('new', 0), remove('f1')], now);
-  engine.apply('other', [freezer('new', 0)], now);
-  expect(engine.element('s', 'f0')?.properties.temp).toBe(1);
-});
-
 test('endless new property names do not pile up as report times', () => {
   const site = new Site([]);
   for (let round = 0; round < 20; round++) {

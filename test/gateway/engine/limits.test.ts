@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { Engine, QueryError } from '../../../gateway/engine/index.js';
+import { Engine, QueryError, restoreEngine } from '../../../gateway/engine/index.js';
+import { LIMITS } from '../../../gateway/engine/limits.js';
 import { at, eventsOf, freezer, link, minutes, node, remove, Site } from './support/site.js';
 
 const count = (total: number) => Array.from({ length: total }, (_, i) => i);
@@ -22,7 +23,7 @@ describe('a query past a limit says why, and others go on', () => {
   });
 
   test('a five-way cartesian product', () => {
-    expect(errorOf('MATCH (a), (b), (c), (d), (e) RETURN count(*)', nodes(100))).toMatch(/500,000 rows/);
+    expect(errorOf('MATCH (a), (b), (c), (d), (e) RETURN count(*)', nodes(100))).toMatch(/limit of [\d,]+ rows/);
   });
 
   test('an unbounded path on a dense graph', () => {
@@ -42,8 +43,8 @@ describe('a query past a limit says why, and others go on', () => {
       query: 'MATCH (n) WITH n.id + $text AS long RETURN size(long)',
       params: { text: 'x'.repeat(1_900_000) },
     });
-    for (const i of count(140)) if (engine.errors('q').length === 0) engine.apply('s', [node('Node', `n${i}`)], 0);
-    expect(engine.errors('q')[0].message).toMatch(/500,000 rows/);
+    for (const i of count(150)) if (engine.errors('q').length === 0) engine.apply('s', [node('Node', `n${i}`)], 0);
+    expect(engine.errors('q')[0].message).toMatch(/limit of [\d,]+ rows/);
   });
 
   test('a timer that keeps setting itself, across a long outage', () => {
@@ -67,6 +68,28 @@ describe('a query past a limit says why, and others go on', () => {
     expect(() => errorOf(`RETURN ${'('.repeat(10_000)}1${')'.repeat(10_000)}`)).toThrow(QueryError);
   });
 });
+
+test('a source that is flooded with new ids stops no rule, nor does a restart then', () => {
+  const query = `MATCH (f:Freezer), (g:Gateway) OPTIONAL MATCH (f)-[:IN]->(r:Room)
+    WITH f, coalesce(r.high, g.high) AS high WHERE drasi.trueFor(f.temp > high, 1000) RETURN f.id AS id`;
+  const stored = { now: 0, facts: [], timers: [], sequences: new Map() };
+  const { engine } = restoreEngine(stored, [{ id: 'q', query }]);
+  engine.apply('system', [node('Gateway', 'g', { high: 32 })], 0);
+  engine.apply(
+    's',
+    count(LIMITS.elementsPerSource).map((i) => freezer(`f${i}`, 0)),
+    0,
+  );
+  expect(() => engine.apply('s', [freezer('new', 0)], 0)).toThrow(/may have 150,000 elements/);
+  engine.apply('s', [freezer('f7', 35), freezer('new', 0), remove('f1')], 0);
+  engine.apply('other', [freezer('new', 0)], 0);
+
+  const { facts, queued } = engine.takeFacts();
+  engine.setQueries([]);
+  const restored = restoreEngine({ ...stored, facts, timers: queued }, [{ id: 'q', query }]).engine;
+  restored.advanceTo(1000);
+  expect([restored.errors('q'), restored.rows('q')]).toEqual([[], [{ id: 'f7' }]]);
+}, 180_000);
 
 describe('a stopped query', () => {
   // A huge `repeats` is cheap to refuse, as the list is paid for before it is made.
