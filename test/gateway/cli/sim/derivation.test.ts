@@ -56,6 +56,8 @@ test.each([
   ['f1', {}, 'watch.latch(f.temp > -60, f.temp < -60 - 2)', -75],
   ['f1', { ceiling: -30 }, 'f.temp > f.ceiling', -35],
   ['f1', { minTemp: 10, maxTemp: 14 }, 'f.temp > -15', 12],
+  ['f1', { preset: 'freezer', low: -50, high: -15, criticalHigh: -5 }, '', -20],
+  ['f1', { preset: 'chilled-food', low: 0, high: 5 }, '', 2.5],
   ['f1', { kind: 'fridge' }, 'f.temp > -15', 5],
 ])('%s with %j under the rule "%s" is set to %d °C', (id, node, condition, setpointC) => {
   const queries = [{ id: 'q', query: `MATCH (f:Freezer) WHERE ${condition} RETURN f`, params: { limit: 8 } }];
