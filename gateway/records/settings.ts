@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Production } from '../../drivers/sdk/index.js';
 import { duration, section } from '../../drivers/sdk/settings.js';
 import type { Inspection } from '../engine/inspect.js';
+import { ACTIONS } from './types.js';
 
 /** The id of the source that holds the incidents, and of the reaction that hears the alarms. */
 export const RECORDS_ID = 'incidents';
@@ -10,6 +11,12 @@ export const RECORDS_ID = 'incidents';
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
+
+/**
+ * A box with no clock battery learns the time some minutes after it starts. A clock step this soon after a start moves
+ * what has been recorded since. After that, records keep the times that they were given.
+ */
+export const YOUNG_MS = HOUR_MS;
 
 /** Nobody can quieten a site for longer with one action. */
 export const LONGEST_MS = { mute: 4 * HOUR_MS, silence: 7 * DAY_MS } as const;
@@ -48,7 +55,7 @@ const button = section({
   label: name,
   id: name,
   property: name,
-  action: z.enum(['acknowledge', 'mute', 'silence']),
+  action: z.enum(ACTIONS),
   subject: name.optional(),
   for: duration({ minMs: 1000, maxMs: LONGEST_MS.silence }).optional(),
 }).superRefine(({ action, subject, for: forMs }, context) => {

@@ -65,6 +65,9 @@ export interface IncidentList {
   records: RecordsHealth;
 }
 
+export const ACTIONS = ['acknowledge', 'mute', 'silence'] as const;
+export type ActionName = (typeof ACTIONS)[number];
+
 export type Via = 'console' | 'cli' | 'mqtt' | 'button';
 
 /** Who did something. */
@@ -179,3 +182,6 @@ export interface Report {
   /** What a reader must know before trusting it, such as damage. */
   warnings: string[];
 }
+
+export const CSV_TABLES = ['days', 'intervals', 'excursions', 'gaps', 'journal'] as const;
+export type CsvTable = (typeof CSV_TABLES)[number];

@@ -1,0 +1,131 @@
+// The routes of incidents and records. The control socket serves them, and so does the console, behind its login.
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import * as z from 'zod';
+import { duration, section } from '../../drivers/sdk/settings.js';
+import { NotStoredError, UnavailableError } from '../records/errors.js';
+import type { Records } from '../records/records.js';
+import type { Found } from '../records/report/reader.js';
+import { parseRequest } from '../records/request.js';
+import { DAY_MS } from '../records/settings.js';
+import { ACTIONS, CSV_TABLES, type History, type JournalLine } from '../records/types.js';
+import { type Call, type Handler, HttpError, type Routes, readJson } from './router.js';
+
+const LONGEST_HISTORY_MS = 3660 * DAY_MS;
+
+const optional = z.string().optional();
+const days = { from: optional, to: optional };
+const instant = z.iso.datetime({ offset: true }).transform(Date.parse).pipe(z.number().min(0)).optional();
+const count = (byDefault: number, most: number): z.ZodType<number> => z.coerce.number().int().min(1).max(most).default(byDefault);
+
+const queries = {
+  history: section({
+    id: z.string(),
+    label: optional,
+    property: optional,
+    from: instant,
+    to: instant,
+    last: duration({ minMs: 1000, maxMs: LONGEST_HISTORY_MS }).default(DAY_MS),
+    points: count(500, 5000),
+  }),
+  journal: section({ ...days, limit: count(1000, 10_000) }),
+  report: section({
+    ...days,
+    id: optional,
+    format: z.enum(['json', 'html', 'csv']).default('json'),
+    table: z.enum(CSV_TABLES).default('days'),
+  }),
+};
+
+/** A form sends its empty fields too. */
+function queryOf<T>(schema: z.ZodType<T>, { searchParams }: URL): T {
+  return parseRequest(schema, Object.fromEntries([...searchParams].filter(([, value]) => value !== '')));
+}
+
+export interface JournalPage {
+  /** The latest `limit`, oldest first. */
+  entries: JournalLine[];
+  more: boolean;
+}
+
+export function recordsRoutes(subject: { records?: Records }, via: 'console' | 'cli'): Routes {
+  const route =
+    (handler: (records: Records, call: Call) => unknown): Handler =>
+    async (call) => {
+      if (!subject.records) throw new HttpError(404, 'this gateway keeps no records: it has no alarm rule and no `records:` key');
+      try {
+        return await handler(subject.records, call);
+      } catch (error) {
+        throw error instanceof NotStoredError || error instanceof UnavailableError ? new HttpError(503, error.message) : error;
+      }
+    };
+  const actions = ACTIONS.map((name): [string, Handler] => [
+    `POST /api/${name}`,
+    route(async (records, { request, user }) => {
+      await records.act(name, await readJson(request), { via, user });
+      return records.list();
+    }),
+  ]);
+  return {
+    ...Object.fromEntries(actions),
+    'GET /api/incidents': route((records) => records.list()),
+    'GET /api/history': route(history),
+    'GET /api/journal': route(journal),
+    'GET /api/report': route(report),
+  };
+}
+
+async function history(records: Records, { url }: Call): Promise<History> {
+  const { from, to, last, points, ...wanted } = queryOf(queries.history, url);
+  const reader = await records.reader();
+  const toMs = to ?? reader.nowMs + 1;
+  const window = { fromMs: from ?? Math.max(toMs - last, 0), toMs };
+  if (window.fromMs >= toMs || toMs - window.fromMs > LONGEST_HISTORY_MS) {
+    throw new HttpError(400, 'from must be before to, by ten years at most');
+  }
+  const found = await reader.series(window, wanted);
+  return reader.history(found.find(({ property }) => property === 'temp') ?? (found[0] as Found), window, points);
+}
+
+async function journal(records: Records, { url }: Call): Promise<JournalPage> {
+  const { limit, ...asked } = queryOf(queries.journal, url);
+  const reader = await records.reader();
+  const page: JournalPage = { entries: [], more: false };
+  for await (const line of reader.journal(reader.period(asked))) {
+    if (page.entries.push(line) <= limit) continue;
+    page.entries.shift();
+    page.more = true;
+  }
+  return page;
+}
+
+async function report(records: Records, { url, response }: Call): Promise<unknown> {
+  const { id, format, table, ...asked } = queryOf(queries.report, url);
+  const reader = await records.reader();
+  const period = reader.period(asked);
+  if (format === 'json') return reader.report(period, id);
+  if (format === 'csv') {
+    const { csvOf } = await import('../records/report/csv.js');
+    return send(response, csvOf(reader, table, period, id), {
+      'Content-Type': 'text/csv; charset=utf-8',
+      'Content-Disposition': `attachment; filename="${table}-${period.firstDay}-${period.lastDay}.csv"`,
+    });
+  }
+  const { pageOf, PAGE_POLICY } = await import('../records/report/page.js');
+  return send(response, pageOf(await reader.report(period, id), period, reader.local), {
+    'Content-Type': 'text/html; charset=utf-8',
+    'Content-Security-Policy': `${PAGE_POLICY}; frame-ancestors 'none'`,
+  });
+}
+
+/** A failure before the first piece is an ordinary error. A later one breaks the connection, so no file looks whole. */
+async function send(response: ServerResponse, pieces: Iterable<string> | AsyncIterable<string>, headers: Record<string, string>): Promise<void> {
+  async function* paced(): AsyncGenerator<string> {
+    for await (const piece of pieces) yield await nextTurn(piece);
+  }
+  const rest = paced();
+  const first = await rest.next();
+  response.writeHead(200, { ...headers, 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' }).write(first.value);
+  await pipeline(rest, response);
+}

@@ -1,0 +1,39 @@
+// The keys of the records' database. docs/records.md describes them. The day comes first, so that new records go at
+// the end and old ones leave from the front, and LevelDB seldom has to rewrite what lies between.
+import type { KeyRange } from '../../store/disk.js';
+import { ordered } from '../../store/layout.js';
+import { DAY_MS } from '../settings.js';
+import type { Series } from '../types.js';
+
+export const FOLDER = 'records';
+
+/** A day's keys: one if anything was recorded, one for each series that was, and the blocks of history. */
+export type DayTable = 'day' | 'series' | 'history';
+
+/** Days of UTC since 1970. */
+export const dayOf = (epochMs: number): number => Math.floor(epochMs / DAY_MS);
+
+export const dayKey = (table: DayTable, day: number): string => `${table}/${String(day).padStart(6, '0')}/`;
+
+export const parseDay = (key: string): number => Number(key.split('/', 2)[1]);
+
+export function seriesKey(table: 'series' | 'history', day: number, { id, label, property }: Series): string {
+  return dayKey(table, day) + JSON.stringify([id, label, property]);
+}
+
+export function parseSeriesKey(key: string): Series {
+  const [id, label, property] = JSON.parse(key.slice(key.indexOf('[')));
+  return { label, id, property };
+}
+
+/** `origin` keeps apart the blocks of a time that came twice, because the clock was set back. */
+export function blockKey(series: Series, fromMs: number, origin: string): string {
+  return `${seriesKey('history', dayOf(fromMs), series)}${String(fromMs % DAY_MS).padStart(8, '0')}${origin}`;
+}
+
+export const JOURNAL = 'journal/';
+
+export const journalKey = (number: number): string => JOURNAL + ordered(number);
+
+/** Every prefix here is followed by ASCII. */
+export const under = (prefix: string): KeyRange => ({ gte: prefix, lt: `${prefix}\x7f` });

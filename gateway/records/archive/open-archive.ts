@@ -1,0 +1,32 @@
+// The records are too many to read or copy at each start, as the main store is. So LevelDB's own files are checked and
+// repaired in place, and a record's checksum is checked when it is read.
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../../drivers/sdk/index.js';
+import type { LevelDisk } from '../../store/disk.js';
+import { isEnvironmentFault } from '../../store/faults.js';
+import { hasDraft, installDraft, readFormat, writeDraft, writeFormat } from '../../store/folder.js';
+import { refuseNewer } from '../../store/open-store.js';
+import { droppedFromLog, missingFiles } from '../../store/salvage.js';
+
+export interface Opening {
+  isNew: boolean;
+  damage: string[];
+}
+
+/** `damage` is what is already known to be wrong. */
+export async function openArchive(folder: string, disk: LevelDisk, damage: string[]): Promise<Opening> {
+  const isNew = !existsSync(folder) && !(await hasDraft(folder));
+  if (isNew) await writeDraft(folder, async () => {});
+  if (!existsSync(folder)) await installDraft(folder);
+  const format = await readFormat(folder);
+  refuseNewer(folder, format);
+
+  const missing = await missingFiles(folder);
+  await (damage.length > 0 ? disk.repair() : disk.open()).catch((error: unknown) => {
+    if (isEnvironmentFault(error)) throw error;
+    missing.push(messageOf(error));
+    return disk.repair();
+  });
+  if (format === undefined) await writeFormat(folder);
+  return { isNew, damage: [...damage, ...missing, ...(await droppedFromLog(folder))] };
+}

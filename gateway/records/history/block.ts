@@ -1,0 +1,57 @@
+// Spans are stored a dozen intervals to a record, since a key, a checksum and a set-up cost several times a span's
+// own bytes. Within a block, each time is counted from the one before.
+import type { Series, Setup } from '../types.js';
+import type { Span } from './span.js';
+
+export const INTERVALS_PER_BLOCK = 12;
+
+/** Consecutive spans of one series under one set-up. There is at least one. */
+export interface Block {
+  series: Series;
+  setup: Setup;
+  spans: Span[];
+}
+
+type StoredSpan = [
+  afterMs: number,
+  lengthMs: number,
+  missingMs: number,
+  mean: number,
+  min: number,
+  minAtSeconds: number,
+  max: number,
+  maxAtSeconds: number,
+  mktAboveMean: number | null,
+];
+
+export const startOf = ({ spans }: Block): number => (spans[0] as Span).from;
+
+export function encodeBlock({ setup, spans }: Omit<Block, 'series'>): string {
+  const stored = spans.map(({ from, to, missingMs, mean, min, minAt, max, maxAt, mkt }, index): StoredSpan => {
+    const seconds = (atMs: number): number => Math.floor((atMs - from) / 1000);
+    const rounded = Number(mean.toPrecision(7));
+    const above = mkt === undefined ? null : Number((mkt - rounded).toFixed(4));
+    return [from - (spans[index - 1]?.to ?? 0), to - from, missingMs, rounded, min, seconds(minAt), max, seconds(maxAt), above];
+  });
+  return JSON.stringify([setup, ...stored]);
+}
+
+export function decodeBlock(text: string): Omit<Block, 'series'> {
+  const [setup, ...stored]: [Setup, ...StoredSpan[]] = JSON.parse(text);
+  let to = 0;
+  const spans = stored.map(([afterMs, lengthMs, missingMs, mean, min, minAtSeconds, max, maxAtSeconds, above]): Span => {
+    const from = to + afterMs;
+    to = from + lengthMs;
+    const [minAt, maxAt] = [from + minAtSeconds * 1000, from + maxAtSeconds * 1000];
+    return { from, to, missingMs, mean, min, minAt, max, maxAt, mkt: above === null ? undefined : mean + above };
+  });
+  return { setup, spans };
+}
+
+export function shifted(block: Block, byMs: number): Block {
+  const spans = block.spans.map((span) => {
+    const { from, to, minAt, maxAt } = span;
+    return { ...span, from: from + byMs, to: to + byMs, minAt: minAt + byMs, maxAt: maxAt + byMs };
+  });
+  return { ...block, spans };
+}

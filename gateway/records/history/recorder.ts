@@ -1,0 +1,144 @@
+// Feeds the tracks from the graph's transactions. A query would do the same through an outbox, which stores every reading.
+import { isDeepStrictEqual } from 'node:util';
+import type { Change, Input, Log, StoredElement } from '../../../drivers/sdk/index.js';
+import type { Transaction } from '../../runtime/timeline.js';
+import { MINUTE_MS, type RecordsSettings } from '../settings.js';
+import type { Series, Setup } from '../types.js';
+import type { Block } from './block.js';
+import { Track, type TrackOptions } from './track.js';
+
+type Properties = Record<string, Input>;
+type Settings = Pick<RecordsSettings, 'history' | 'interval' | 'gapAfter'>;
+
+export interface RecorderHost {
+  element(sourceId: string, id: string): StoredElement | undefined;
+  onChange(block: Block): void;
+  log: Log;
+}
+
+interface Probe {
+  track: Track;
+  options: TrackOptions;
+  /** The node's properties, as of the last change to its set-up. */
+  properties: Properties | undefined;
+}
+
+const numberOf = (value: Input | undefined): number | undefined =>
+  (typeof value === 'number' && Number.isFinite(value)) || typeof value === 'bigint' ? Number(value) : undefined;
+
+const textOf = (value: Input | undefined): string | undefined =>
+  value instanceof Date ? value.toISOString().slice(0, 10) : value?.toString().slice(0, 200);
+
+/** A node's plain `low`, `unit` and the like are those of `temp`. Other properties have their own, such as `humidityLow`. */
+function nameOf(property: string, key: string): string {
+  return property === 'temp' ? key : `${property}${key.charAt(0).toUpperCase()}${key.slice(1)}`;
+}
+
+export function setupOf(property: string, properties: Properties): Setup {
+  const own = (key: string): Input | undefined => properties[nameOf(property, key)];
+  // A second probe is in the same place as the first, and has a certificate of its own.
+  const shared = (key: string): Input | undefined => own(key) ?? (/^temp\d+$/.test(property) ? properties[key] : undefined);
+  return {
+    name: textOf(properties.name),
+    unit: textOf(shared('unit')),
+    low: numberOf(shared('low')),
+    high: numberOf(shared('high')),
+    certificate: textOf(own('certificate')),
+    calibrationDue: textOf(own('calibrationDue')),
+  };
+}
+
+const SETUP_NAME = /(?:name|unit|low|high|certificate|calibrationDue|silentMinutes)$/i;
+
+export const identityOf = ({ label, id, property }: Series): string => JSON.stringify([label, id, property]);
+
+export class Recorder {
+  readonly #host: RecorderHost;
+  #settings: Settings;
+  /** By source and element. A node that is left out has none. */
+  readonly #probes = new Map<string, Probe[]>();
+  readonly #tracks = new Map<string, Track>();
+
+  constructor(settings: Settings, host: RecorderHost) {
+    this.#settings = settings;
+    this.#host = host;
+  }
+
+  configure(settings: Settings): void {
+    const isSameSeries = isDeepStrictEqual(settings.history, this.#settings.history);
+    this.#settings = settings;
+    for (const probe of [...this.#probes.values()].flat()) probe.properties = undefined;
+    if (isSameSeries) return;
+    this.#probes.clear();
+    this.#tracks.clear();
+  }
+
+  track(series: Series): Track | undefined {
+    return this.#tracks.get(identityOf(series));
+  }
+
+  shift(byMs: number): void {
+    for (const track of this.#tracks.values()) track.shift(byMs);
+  }
+
+  see({ sourceId, changes, at }: Transaction): void {
+    for (const change of changes) {
+      const key = `${sourceId}\n${change.id}`;
+      if (change.op === 'delete') this.#forget(key);
+      else for (const probe of this.#probes.get(key) ?? this.#meet(key, sourceId, change)) this.#feed(probe, sourceId, change, at);
+    }
+  }
+
+  #meet(key: string, sourceId: string, { id, properties = {} }: Change): Probe[] {
+    const { history } = this.#settings;
+    const node = history.some(({ property }) => property in properties) && this.#host.element(sourceId, id);
+    if (!node || !history.some(({ label }) => node.labels.includes(label))) return [];
+    const probes: Probe[] = [];
+    for (const { label, property } of history.filter(({ label }) => node.labels.includes(label))) {
+      const series = { label, id: textOf(node.properties.id) ?? id, property };
+      if (this.track(series)) {
+        this.#host.log.warn(`two sources have a ${label} "${series.id}", so that of ${sourceId} is not recorded`);
+        continue;
+      }
+      const options = this.#optionsOf(property, node.properties, undefined);
+      const track = new Track(series, options, this.#host.onChange);
+      this.#tracks.set(identityOf(series), track);
+      probes.push({ track, options, properties: node.properties });
+    }
+    this.#probes.set(key, probes);
+    return probes;
+  }
+
+  #forget(key: string): void {
+    for (const { track } of this.#probes.get(key) ?? []) this.#tracks.delete(identityOf(track.series));
+    this.#probes.delete(key);
+  }
+
+  #feed(probe: Probe, sourceId: string, { op, id, properties = {} }: Change, atMs: number): void {
+    const { property } = probe.track.series;
+    const isNews = (name: string): boolean => properties[name] !== probe.properties?.[name] && SETUP_NAME.test(name);
+    if (op === 'insert' || Object.keys(properties).some(isNews)) probe.properties = undefined;
+
+    const value = numberOf(properties[property]);
+    if (Array.isArray(properties.faults) && properties.faults.includes(property)) probe.track.interrupt(atMs);
+    else if (value !== undefined) {
+      const raw = numberOf(properties[`${property}Raw`]);
+      const offset = raw === undefined ? undefined : Number((value - raw).toFixed(6));
+      if (!probe.properties || offset !== probe.options.setup.offset) {
+        probe.properties = this.#host.element(sourceId, id)?.properties ?? {};
+        const options = this.#optionsOf(property, probe.properties, offset);
+        if (!isDeepStrictEqual(options, probe.options)) probe.options = options;
+      }
+      probe.track.read(value, atMs, probe.options);
+    } else if (op === 'insert' || property in properties) probe.track.interrupt(atMs);
+  }
+
+  #optionsOf(property: string, properties: Properties, offset: number | undefined): TrackOptions {
+    const silentMinutes = numberOf(properties.silentMinutes);
+    return {
+      intervalMs: this.#settings.interval,
+      gapAfterMs: silentMinutes === undefined ? this.#settings.gapAfter : silentMinutes * MINUTE_MS,
+      setup: { ...setupOf(property, properties), offset },
+    };
+  }
+}

@@ -1,0 +1,116 @@
+// Where blocks are kept: in memory from their change until the next flush, and then in the archive. An open block is
+// written again, under the same key, at each flush.
+import { newOrigin } from '../../runtime/outboxes.js';
+import type { Archive } from '../archive/archive.js';
+import { blockKey, dayKey, dayOf, parseSeriesKey, seriesKey, under } from '../archive/layout.js';
+import type { ClockStep } from '../incidents/book.js';
+import { HOUR_MS, YOUNG_MS } from '../settings.js';
+import type { Series } from '../types.js';
+import { type Block, decodeBlock, encodeBlock, INTERVALS_PER_BLOCK, shifted, startOf } from './block.js';
+import { identityOf } from './recorder.js';
+
+/** While the archive is failing: four days of 50 sensors at the default interval. */
+const MAX_UNWRITTEN = 5000;
+/** How long before a period a block may start and still reach into it. */
+const LONGEST_BLOCK_MS = (INTERVALS_PER_BLOCK + 1) * HOUR_MS;
+
+export class Shelf {
+  readonly #archive: Archive;
+  readonly #keys = new WeakMap<Block, string>();
+  readonly #unwritten = new Set<Block>();
+  /** Blocks that have a key in the archive's index. */
+  readonly #indexed = new WeakSet<Block>();
+  readonly #moved = new Set<string>();
+  /** Those of this run, while a clock step would still move them. */
+  #young: Set<Block> | undefined = new Set();
+  #origin = newOrigin().slice(0, 6);
+  #lost = 0;
+
+  constructor(archive: Archive) {
+    this.#archive = archive;
+  }
+
+  readonly put = (block: Block): void => {
+    this.#unwritten.add(block);
+    this.#young?.add(block);
+  };
+
+  /** Whether a clock step would move this run's history, at this age of the run. */
+  isYoung(ageMs: number): boolean {
+    if (ageMs > YOUNG_MS) this.#young = undefined;
+    return this.#young !== undefined;
+  }
+
+  followStep({ shiftMs, moved }: ClockStep): void {
+    const young = moved ? [...(this.#young ?? [])] : [];
+    for (const block of this.#unwritten) this.#keyOf(block);
+    this.#origin = newOrigin().slice(0, 6);
+    for (const block of young) {
+      this.#moved.add(this.#keyOf(block));
+      this.#unwritten.delete(block);
+      this.#young?.delete(block);
+      this.put(shifted(block, shiftMs));
+    }
+  }
+
+  /** Returns how many blocks were lost since the last flush that worked. The caller has one in flight at most. */
+  async flush(): Promise<number> {
+    const [blocks, moved] = [[...this.#unwritten], [...this.#moved]];
+    const edits = new Map<string, string | undefined>(moved.map((key) => [key, undefined]));
+    for (const block of blocks) {
+      edits.set(this.#keyOf(block), encodeBlock(block));
+      if (this.#indexed.has(block)) continue;
+      const day = dayOf(startOf(block));
+      edits.set(dayKey('day', day), '').set(seriesKey('series', day, block.series), '');
+    }
+    try {
+      await this.#archive.write(edits);
+    } catch (error) {
+      for (const block of blocks.slice(0, -MAX_UNWRITTEN)) this.#lost += Number(this.#unwritten.delete(block));
+      throw error;
+    }
+    for (const key of moved) this.#moved.delete(key);
+    for (const block of blocks) {
+      this.#indexed.add(block);
+      // It may have grown during the write.
+      if (edits.get(this.#keyOf(block)) === encodeBlock(block)) this.#unwritten.delete(block);
+    }
+    const lost = this.#lost;
+    this.#lost = 0;
+    return lost;
+  }
+
+  /** The series that may have history in a period. */
+  async series(fromMs: number, toMs: number): Promise<Series[]> {
+    const found = Array.from(this.#unwritten, ({ series }) => series);
+    const range = { gte: dayKey('series', dayOf(fromMs - LONGEST_BLOCK_MS)), lt: dayKey('series', dayOf(toMs) + 1) };
+    const all = new Map(found.map((series) => [identityOf(series), series]));
+    for await (const [key] of this.#archive.read(range)) {
+      const series = parseSeriesKey(key);
+      all.set(identityOf(series), series);
+    }
+    return [...all.values()];
+  }
+
+  /** The blocks of a series that may reach into a period, in the order of their starts. It reads a day at a time. */
+  async *blocks(series: Series, fromMs: number, toMs: number, onDamage: () => void): AsyncIterable<Omit<Block, 'series'>> {
+    for (let day = dayOf(fromMs - LONGEST_BLOCK_MS); day <= dayOf(toMs); day++) {
+      const prefix = seriesKey('history', day, series);
+      const unwritten = [...this.#unwritten].filter((block) => this.#keyOf(block).startsWith(prefix));
+      const moved = new Set(this.#moved);
+      const byKey = new Map<string, Omit<Block, 'series'>>();
+      for await (const [key, text] of this.#archive.read(under(prefix), onDamage)) {
+        if (!moved.has(key)) byKey.set(key, decodeBlock(text));
+      }
+      // Through their stored form, so that a figure is the same before and after the flush.
+      for (const block of unwritten) byKey.set(this.#keyOf(block), decodeBlock(encodeBlock(block)));
+      for (const [, block] of [...byKey].sort(([a], [b]) => (a < b ? -1 : 1))) yield block;
+    }
+  }
+
+  #keyOf(block: Block): string {
+    const key = this.#keys.get(block) ?? blockKey(block.series, startOf(block), this.#origin);
+    this.#keys.set(block, key);
+    return key;
+  }
+}

@@ -1,0 +1,74 @@
+/** ΔH/R, for the usual activation energy of 83.144 kJ/mol. */
+const ACTIVATION_KELVIN = 10_000;
+const ZERO_CELSIUS = 273.15;
+
+/** What is known of one series from one instant to another, in epoch ms, within one interval. */
+export interface Span {
+  from: number;
+  to: number;
+  /** The part of it for which the value is not known. It is 0 unless readings keep coming and going. */
+  missingMs: number;
+  /** Weighted by time, as is `mkt`. A lone reading has no length, and is its own mean. */
+  mean: number;
+  min: number;
+  minAt: number;
+  max: number;
+  maxAt: number;
+  /** Mean kinetic temperature. Those of several spans combine exactly, through `rateOf`. */
+  mkt: number | undefined;
+}
+
+export function isTemperature(unit: string | undefined): unit is 'C' | 'F' {
+  return unit === 'C' || unit === 'F';
+}
+
+/** Unchanged unless both units are of temperature. */
+export function convert(value: number, from: string | undefined, to: string | undefined): number {
+  if (from === to || !isTemperature(from) || !isTemperature(to)) return value;
+  return to === 'F' ? value * 1.8 + 32 : (value - 32) / 1.8;
+}
+
+/** The Arrhenius factor, whose mean over time gives the mean kinetic temperature. NaN for what is no temperature. */
+export function rateOf(value: number | undefined, unit: string | undefined): number {
+  const kelvin = value !== undefined && isTemperature(unit) ? convert(value, unit, 'C') + ZERO_CELSIUS : 0;
+  return kelvin > 0 ? Math.exp(-ACTIVATION_KELVIN / kelvin) : Number.NaN;
+}
+
+export function temperatureOf(rate: number, unit: string | undefined): number | undefined {
+  return rate > 0 ? convert(ACTIVATION_KELVIN / -Math.log(rate) - ZERO_CELSIUS, 'C', unit) : undefined;
+}
+
+/** Sums values over time. The first of equal extremes keeps its place. */
+export class Tally {
+  coveredMs = 0;
+  min = Number.POSITIVE_INFINITY;
+  minAt = 0;
+  max = Number.NEGATIVE_INFINITY;
+  maxAt = 0;
+  #sum = 0;
+  #rateSum = 0;
+
+  get isEmpty(): boolean {
+    return this.min > this.max;
+  }
+
+  get mean(): number {
+    return this.coveredMs > 0 ? this.#sum / this.coveredMs : (this.min + this.max) / 2;
+  }
+
+  mkt(unit: string | undefined): number | undefined {
+    return temperatureOf(this.#rateSum / this.coveredMs, unit);
+  }
+
+  see(value: number, atMs: number): void {
+    if (value < this.min) [this.min, this.minAt] = [value, atMs];
+    if (value > this.max) [this.max, this.maxAt] = [value, atMs];
+  }
+
+  weigh(mean: number, rate: number, forMs: number): void {
+    if (forMs <= 0) return;
+    this.coveredMs += forMs;
+    this.#sum += mean * forMs;
+    this.#rateSum += rate * forMs;
+  }
+}

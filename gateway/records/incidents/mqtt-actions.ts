@@ -1,0 +1,39 @@
+import { type BrokerConsumer, type InputLog, InputError, messageOf } from '../../../drivers/sdk/index.js';
+import { NotStoredError } from '../errors.js';
+import { ACTIONS } from '../types.js';
+import { parseAction } from './actions.js';
+import type { Desk } from './desk.js';
+
+export interface MqttActionsOptions {
+  gatewayId: string;
+  /** The broker's users who may act. */
+  users(): readonly string[];
+  input: InputLog;
+}
+
+/** Takes actions from `stillwatch/GATEWAY/actions/NAME`. One that is refused is acknowledged, or it would come for ever. */
+export function mqttActions(desk: Desk, { gatewayId, users, input }: MqttActionsOptions): BrokerConsumer {
+  const prefix = `stillwatch/${gatewayId}/actions/`;
+
+  async function take(topic: string, payload: string, user: string | undefined): Promise<void> {
+    const name = ACTIONS.find((action) => topic === prefix + action);
+    if (user === undefined || !users().includes(user)) throw new InputError('its sender is not in records.mqttUsers');
+    if (!name) throw new InputError(`the actions are ${ACTIONS.join(', ')}`);
+    await desk.act(parseAction(name, JSON.parse(payload), { via: 'mqtt', user })).catch((error: unknown) => {
+      if (!(error instanceof NotStoredError)) throw error;
+      return desk.run.ledger.commits.commit().catch(() => Promise.reject(error));
+    });
+  }
+
+  return ({ topic, payload, user }) => {
+    if (!topic.startsWith(prefix)) return undefined;
+    const raw = (): string => `${topic} ${payload}`;
+    return take(topic, new TextDecoder().decode(payload), user).then(
+      () => input.accepted(raw, []),
+      (error: unknown) => {
+        if (error instanceof NotStoredError) throw error;
+        input.rejected(raw, messageOf(error));
+      },
+    );
+  };
+}

@@ -1,0 +1,61 @@
+import type { Change, Input, SourceContext } from '../../../drivers/sdk/index.js';
+import { elementIdOf } from '../../../drivers/sdk/own-nodes.js';
+
+export type Graph = Pick<SourceContext, 'element' | 'elementIds'>;
+
+/** Properties with these names are ISO text here, and DateTimes in the graph. */
+const INSTANT = /At$|^since$|^until$/;
+
+export const iso = (epochMs: number): string => new Date(epochMs).toISOString();
+
+/** A copy in which each instant has been passed through `move`. */
+export function withInstants<T extends object>(value: T, move: (epochMs: number, name: string) => number): T {
+  const moved = Object.entries(value)
+    .filter(([name, item]) => item !== undefined && INSTANT.test(name))
+    .map(([name, item]) => [name, iso(move(Date.parse(item), name))]);
+  return { ...value, ...Object.fromEntries(moved) };
+}
+
+/** The nodes of one label as plain objects. It reads them once, and gives the changes that bring the graph up to date. */
+export class NodeTable<T extends object> {
+  readonly #label: string;
+  readonly #items = new Map<string, Readonly<T>>();
+  readonly #changed = new Set<string>();
+
+  constructor(label: string, graph: Graph) {
+    const prefix = elementIdOf(label, '');
+    this.#label = label;
+    for (const id of graph.elementIds().filter((id) => id.startsWith(prefix))) {
+      const properties = Object.entries(graph.element(id)?.properties ?? {});
+      const plain = properties.map(([name, value]) => [name, value instanceof Date ? value.toISOString() : value]);
+      this.#items.set(id.slice(prefix.length), Object.fromEntries(plain));
+    }
+  }
+
+  get items(): ReadonlyMap<string, Readonly<T>> {
+    return this.#items;
+  }
+
+  set(key: string, item: T): void {
+    this.#items.set(key, item);
+    this.#changed.add(key);
+  }
+
+  delete(key: string): void {
+    if (this.#items.delete(key)) this.#changed.add(key);
+  }
+
+  takeChanges(): Change[] {
+    const changes = Array.from(this.#changed, (key): Change => {
+      const [id, item] = [elementIdOf(this.#label, key), this.#items.get(key)];
+      return item ? { op: 'insert', id, labels: [this.#label], properties: propertiesOf(item) } : { op: 'delete', id };
+    });
+    this.#changed.clear();
+    return changes;
+  }
+}
+
+function propertiesOf(item: object): Record<string, Input> {
+  const given = Object.entries(item).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name, INSTANT.test(name) ? new Date(value) : value]));
+}

@@ -1,0 +1,70 @@
+// A chart that reads the same in black and white: the mean as a line, min to max as a band, limits dashed, gaps hatched.
+import { convert } from '../history/span.js';
+import { HOUR_MS } from '../settings.js';
+import type { Point, SeriesReport } from '../types.js';
+import { html, type Markup } from './markup.js';
+import type { Period } from './period.js';
+
+const PLOT = { left: 44, right: 690, top: 10, bottom: 200 };
+const MAX_TICKS = 8;
+
+type Scale = (value: number) => number;
+
+function scale(from: number, to: number, start: number, end: number): Scale {
+  return (value) => Number((start + ((value - from) / (to - from)) * (end - start)).toFixed(1));
+}
+
+/** Round numbers, from at or below the least value to at or above the greatest. */
+function valueTicks(values: number[]): number[] {
+  const [least, greatest] = [Math.min(...values), Math.max(...values)];
+  const rough = Math.max(greatest - least, 1, Math.abs(greatest) / 1e6) / 5;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
+  const first = Math.floor(least / step - 0.1);
+  const count = Math.ceil(greatest / step + 0.1) - first + 1;
+  return Array.from({ length: count }, (_, index) => Number(((first + index) * step).toPrecision(12)));
+}
+
+function timeTicks({ days, fromMs, toMs, firstDay, lastDay }: Period, local: (ms: number) => string): [number, string][] {
+  if (firstDay !== lastDay) {
+    const every = Math.ceil((toMs - fromMs) / (24 * HOUR_MS) / MAX_TICKS);
+    return days.filter((_, index) => index % every === 0).map(({ fromMs, day }) => [fromMs, day]);
+  }
+  const hours = Array.from({ length: Math.ceil((toMs - fromMs) / HOUR_MS) }, (_, hour) => fromMs + hour * HOUR_MS);
+  return hours.map((ms): [number, string] => [ms, local(ms).slice(11, 16)]).filter(([, time]) => Number(time.slice(0, 2)) % 3 === 0);
+}
+
+/** Points with no gap between them. */
+function runsOf(points: Point[]): Point[][] {
+  const runs: Point[][] = [];
+  for (const point of points) {
+    const run = runs.at(-1);
+    if (run?.at(-1)?.to === point.from) run.push(point);
+    else runs.push([point]);
+  }
+  return runs;
+}
+
+export function chartOf(series: SeriesReport, period: Period, local: (ms: number) => string): Markup {
+  const { points, gaps, setups, setup, total } = series;
+  const limits = setups.flatMap(({ from, unit, low, high }, index) =>
+    [low, high].flatMap((limit) =>
+      limit === undefined ? [] : [{ from, to: setups[index + 1]?.from ?? series.to, value: convert(limit, unit, setup.unit) }],
+    ),
+  );
+  const ticks = valueTicks([total.min ?? 0, total.max ?? 0, ...limits.map(({ value }) => value)]);
+  const { left, right, top, bottom } = PLOT;
+  const y = scale(ticks[0] as number, ticks.at(-1) as number, bottom, top);
+  const xOfMs = scale(period.fromMs, period.toMs, left, right);
+  const x = (instant: string): number => xOfMs(Date.parse(instant));
+  const steps = (run: Point[], key: 'min' | 'mean' | 'max'): string[] =>
+    run.flatMap((point) => [`${x(point.from)},${y(point[key])}`, `${x(point.to)},${y(point[key])}`]);
+
+  return html`<svg viewBox="0 0 720 222" role="img" aria-label="${series.property} of ${series.id} over the period">
+${gaps.map(({ from, to }) => html`<rect class="gap" x="${x(from)}" y="${top}" width="${Math.max(x(to) - x(from), 1).toFixed(1)}" height="${bottom - top}"/>`)}
+${ticks.map((tick) => html`<path class="grid" d="M${left},${y(tick)}H${right}"/><text x="${left - 6}" y="${y(tick) + 4}" text-anchor="end">${tick}</text>`)}
+${timeTicks(period, local).map(([ms, text]) => html`<path class="grid" d="M${xOfMs(ms)},${top}V${bottom + 4}"/><text x="${xOfMs(ms)}" y="${bottom + 17}" text-anchor="middle">${text}</text>`)}
+${runsOf(points).map((run) => html`<polygon class="band" points="${[...steps(run, 'max'), ...steps(run, 'min').reverse()].join(' ')}"/><polyline class="mean" points="${steps(run, 'mean').join(' ')}"/>`)}
+${limits.map(({ from, to, value }) => html`<path class="limit" d="M${x(from)},${y(value)}H${x(to)}"/>`)}
+</svg>`;
+}

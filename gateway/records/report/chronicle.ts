@@ -1,0 +1,111 @@
+// Folds the whole journal, in order, into what a period's report shows of it. An excursion may begin before the period
+// and be acknowledged after it, so no part of the journal can be skipped.
+import { iso } from '../incidents/node-table.js';
+import { MINUTE_MS } from '../settings.js';
+import type { Excursion, Incident, JournalEntry, JournalLine, Report } from '../types.js';
+import type { Window } from './period.js';
+
+/** Of excursions, and of events. */
+const MAX_LISTED = 10_000;
+/** A smaller step is in the events, and is no reason to doubt a report. */
+const NOTABLE_STEP_MS = MINUTE_MS;
+
+export class Chronicle {
+  readonly #from: string;
+  readonly #to: string;
+  readonly #subject: string | undefined;
+  readonly #line: (entry: JournalEntry) => JournalLine;
+  /** By incident: the episode that has not ended, and the listed ones that have and are not acknowledged. */
+  readonly #running = new Map<string, Excursion>();
+  readonly #unanswered = new Map<string, Excursion[]>();
+  readonly #excursions: Excursion[] = [];
+  readonly #events: JournalLine[] = [];
+  readonly #warnings = new Set<string>();
+
+  constructor({ fromMs, toMs }: Window, subject: string | undefined, line: (entry: JournalEntry) => JournalLine) {
+    [this.#from, this.#to] = [iso(fromMs), iso(toMs)];
+    this.#subject = subject;
+    this.#line = line;
+  }
+
+  add(entry: JournalEntry): void {
+    if ('incident' in entry) this.#follow(entry);
+    else if (entry.type === 'muted') {
+      for (const id of entry.incidents) this.#running.get(id)?.actions.push(this.#line(entry));
+    } else if (entry.type === 'silenced') {
+      const covers = (subject: string | undefined): boolean => entry.subject === undefined || entry.subject === subject;
+      for (const it of this.#running.values()) if (covers(it.subject)) it.actions.push(this.#line(entry));
+      if (this.#subject === undefined || covers(this.#subject)) this.#addEvent(entry, entry.at, entry.until);
+    } else if (entry.type === 'clock-step' && !entry.moved && Math.abs(entry.shiftMs) >= NOTABLE_STEP_MS) {
+      const stampedTo = iso(Date.parse(entry.at) - Math.min(entry.shiftMs, 0));
+      if (this.#addEvent(entry, entry.at < entry.since ? entry.at : entry.since, stampedTo)) {
+        this.#warnings.add('The clock was found to be wrong, so times here may be too. See the events.');
+      }
+    } else this.#addEvent(entry, entry.type === 'outage' ? entry.from : entry.at, entry.at);
+  }
+
+  /** `open` are the incidents as they stand. */
+  finish(open: Incident[], now: string): Pick<Report, 'excursions' | 'events' | 'warnings'> {
+    const active = new Map(open.filter((incident) => incident.active).map((incident) => [incident.id, incident]));
+    for (const excursion of this.#running.values()) if (!active.has(excursion.id)) this.#closeUnended(excursion);
+    for (const incident of active.values()) this.#close(this.#update(incident), now);
+    const excursions = this.#excursions.sort((a, b) => a.onsetAt.localeCompare(b.onsetAt));
+    return { excursions, events: this.#events, warnings: [...this.#warnings] };
+  }
+
+  #follow(entry: Extract<JournalEntry, { incident: Incident }>): void {
+    const { id, active, endedAt, episodes, acknowledgedAt, acknowledgedBy, note } = entry.incident;
+    const running = this.#running.get(id);
+    if (entry.type === 'opened' && running) this.#closeUnended(running);
+    // Numbers start again if the main store is lost.
+    if (entry.type === 'opened' && episodes === 1) this.#unanswered.delete(id);
+    if (entry.type === 'acknowledged') {
+      for (const earlier of this.#unanswered.get(id) ?? []) {
+        Object.assign(earlier, { acknowledged: true, acknowledgedAt, acknowledgedBy, note });
+        earlier.actions.push(this.#line(entry));
+      }
+      this.#unanswered.delete(id);
+    }
+    if (!active && entry.type !== 'ended') return;
+    const excursion = this.#update(entry.incident);
+    if (entry.type === 'acknowledged' || (entry.type === 'ended' && entry.reason)) excursion.actions.push(this.#line(entry));
+    if (endedAt !== undefined) this.#close(excursion, endedAt);
+  }
+
+  #update(incident: Incident): Excursion {
+    const { actions = [], subjects = [] } = this.#running.get(incident.id) ?? {};
+    const excursion = { ...incident, subjects: [...new Set([...subjects, ...incident.subjects])], durationMs: 0, actions };
+    this.#running.set(incident.id, excursion);
+    return excursion;
+  }
+
+  /** The journal has lost its end. */
+  #closeUnended(excursion: Excursion): void {
+    this.#close({ ...excursion, active: false }, excursion.alarmedAt);
+  }
+
+  #close(excursion: Excursion, end: string): void {
+    const { id, subjects, onsetAt, acknowledged } = excursion;
+    this.#running.delete(id);
+    const isOurs = this.#subject === undefined || subjects.length === 0 || subjects.includes(this.#subject);
+    if (!isOurs || !this.#overlaps(onsetAt, end) || !this.#hasRoom(this.#excursions, 'excursions')) return;
+    excursion.durationMs = Math.max(Date.parse(end) - Date.parse(onsetAt), 0);
+    this.#excursions.push(excursion);
+    if (!acknowledged) this.#unanswered.set(id, [...(this.#unanswered.get(id) ?? []), excursion]);
+  }
+
+  #addEvent(entry: JournalEntry, from: string, to = from): boolean {
+    const isListed = this.#overlaps(from, to) && this.#hasRoom(this.#events, 'events');
+    if (isListed) this.#events.push(this.#line(entry));
+    return isListed;
+  }
+
+  #overlaps(from: string, to: string): boolean {
+    return from < this.#to && (to >= this.#from || from >= this.#from);
+  }
+
+  #hasRoom(list: unknown[], what: string): boolean {
+    if (list.length >= MAX_LISTED) this.#warnings.add(`Only ${MAX_LISTED} ${what} are listed. Ask for a shorter period.`);
+    return list.length < MAX_LISTED;
+  }
+}

@@ -1,0 +1,86 @@
+// A report as tables for a spreadsheet. Times are local, and one column in UTC tells apart an hour that came twice.
+import { stringify } from 'csv-stringify/sync';
+import { iso } from '../incidents/node-table.js';
+import type { CsvTable, Figures, Report, Series } from '../types.js';
+import type { Period } from './period.js';
+import type { Reader } from './reader.js';
+import { rounded, touches } from './summary.js';
+
+type Cell = string | number | undefined;
+type Rows = AsyncIterable<Cell[][]>;
+
+const SERIES = ['id', 'property'];
+const seriesCells = ({ id, property }: Series): Cell[] => [id, property];
+const minutes = (ms: number): number => Number((ms / 60_000).toFixed(2));
+
+/** The text, a piece at a time. Nothing is given until the period and the id are known to be good. */
+export async function* csvOf(reader: Reader, table: CsvTable, period: Period, id: string | undefined): AsyncIterable<string> {
+  const rows =
+    table === 'intervals' ? intervals(reader, period, id)
+    : table === 'journal' ? journal(reader, period)
+    : { days, excursions, gaps }[table](reader, await reader.report(period, id));
+  // Without the mark, Excel reads UTF-8 as the local code page.
+  let bom = true;
+  for await (const piece of rows) {
+    yield stringify(piece, { bom, escape_formulas: true, record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ });
+    bom = false;
+  }
+}
+
+async function* days({ local }: Reader, { series }: Report): Rows {
+  yield [[...SERIES, 'name', 'day', 'unit', 'min', 'min_at', 'max', 'max_at', 'mean', 'mkt', 'coverage_percent']];
+  for (const one of series) {
+    const row = (day: string, { min, minAt, max, maxAt, mean, mkt, coverage }: Figures): Cell[] => [
+      ...[...seriesCells(one), one.setup.name, day, one.setup.unit],
+      ...[min, minAt && local(minAt), max, maxAt && local(maxAt), mean, mkt, rounded(coverage * 100)],
+    ];
+    yield [...one.days.map((day) => row(day.day, day)), row('all', one.total)];
+  }
+}
+
+async function* gaps({ local }: Reader, { series }: Report): Rows {
+  yield [[...SERIES, 'from', 'to', 'missing_minutes', 'from_utc']];
+  for (const one of series) {
+    yield one.gaps.map(({ from, to, missingMs }) => [...seriesCells(one), local(from), local(to), minutes(missingMs), from]);
+  }
+}
+
+async function* excursions({ local }: Reader, report: Report): Rows {
+  const times = ['onset', 'alarm_time', 'end', 'minutes'];
+  const answer = ['acknowledged_at', 'acknowledged_by', 'note', 'actions'];
+  yield [['incident', 'id', 'alarm', 'severity', 'message', ...times, 'peak', ...answer, 'onset_utc']];
+  for (const it of report.excursions) {
+    const actions = it.actions.map(({ at, text }) => `${local(at)} ${text}`).join('\n');
+    const row: Cell[] = [
+      ...[it.id, it.subjects.join(', '), it.alarm, it.severity, it.message],
+      ...[local(it.onsetAt), local(it.alarmedAt), it.endedAt && local(it.endedAt), minutes(it.durationMs), it.peak],
+      ...[it.acknowledgedAt && local(it.acknowledgedAt), it.acknowledgedBy, it.note, actions, it.onsetAt],
+    ];
+    yield [row];
+  }
+}
+
+async function* intervals(reader: Reader, period: Period, id: string | undefined): Rows {
+  const { local } = reader;
+  const all = await reader.series(period, { id });
+  const values = ['mean', 'min', 'min_at', 'max', 'max_at', 'raw_mean', 'raw_min', 'raw_max', 'offset'];
+  yield [[...SERIES, 'from', 'to', 'missing_minutes', 'unit', ...values, 'certificate', 'calibration_due', 'from_utc']];
+  for (const series of all) {
+    for await (const { setup, spans } of reader.blocks(series, period)) {
+      const { unit, offset = 0, certificate, calibrationDue } = setup;
+      yield spans
+        .filter((span) => touches(span, period))
+        .map(({ from, to, missingMs, mean, min, minAt, max, maxAt }) => [
+          ...[...seriesCells(series), local(from), local(to), minutes(missingMs), unit],
+          ...[rounded(mean), min, local(minAt), max, local(maxAt)],
+          ...[mean, min, max].map((value) => rounded(value - offset)),
+          ...[offset, certificate, calibrationDue, iso(from)],
+        ]);
+    }
+  }
+}
+
+async function* journal(reader: Reader, period: Period): Rows {
+  yield [['number', 'time', 'type', 'text', 'time_utc']];
+  for await (const { number, at, type, text } of reader.journal(period)) yield [[number, reader.local(at), type, text, at]];
+}

@@ -1,0 +1,116 @@
+// Answers one question from the records. It reads a day or a page at a time, so the event loop is never held for long.
+import { didYouMean } from '../../../drivers/sdk/index.js';
+import { UnknownNameError } from '../../runtime/gateway.js';
+import type { Block } from '../history/block.js';
+import { identityOf, type Recorder, setupOf } from '../history/recorder.js';
+import type { Desk } from '../incidents/desk.js';
+import { iso } from '../incidents/node-table.js';
+import type { Scribe } from '../scribe.js';
+import type { RecordsSettings } from '../settings.js';
+import type { History, JournalEntry, JournalLine, Report, Series, SeriesReport, Setup } from '../types.js';
+import { Chronicle } from './chronicle.js';
+import { type Day, localTimes, type Period, periodOf, type Window } from './period.js';
+import { Summary } from './summary.js';
+import { textOf } from './words.js';
+
+const REPORT_POINTS = 400;
+
+export interface ReaderOptions {
+  desk: Desk;
+  scribe: Scribe;
+  recorder: Recorder;
+  settings: RecordsSettings;
+  gatewayId: string;
+  timezone: string;
+}
+
+export type Found = Series & { setup: Setup };
+
+export class Reader {
+  readonly nowMs: number;
+  readonly local: (instant: string | number) => string;
+  readonly #options: ReaderOptions;
+  readonly #warnings = new Set<string>();
+
+  constructor(options: ReaderOptions) {
+    options.desk.run.timeline.advance();
+    this.#options = options;
+    this.nowMs = options.desk.run.now();
+    this.local = localTimes(options.timezone);
+  }
+
+  period(asked: { from?: string; to?: string }): Period {
+    return periodOf(asked, this.#options.timezone, this.nowMs);
+  }
+
+  /** Those that have history in the window, and those that are in the graph now, even if they have never reported. */
+  async series({ fromMs, toMs }: Window, wanted: Partial<Series> = {}): Promise<Found[]> {
+    const { scribe, settings, desk } = this.#options;
+    const found = new Map<string, Found>();
+    for (const series of await scribe.shelf.series(fromMs, toMs)) found.set(identityOf(series), { ...series, setup: {} });
+    for (const { label, property } of settings.history) {
+      for (const { id, properties } of desk.run.ledger.engine.nodes(label)) {
+        const series = { label, id: String(properties.id ?? id), property };
+        if (property === 'temp' || property in properties) found.set(identityOf(series), { ...series, setup: setupOf(property, properties) });
+      }
+    }
+    const all = [...found.values()].sort((a, b) => identityOf(a).localeCompare(identityOf(b)));
+    const fits = all.filter((it) => (['id', 'label', 'property'] as const).every((key) => (wanted[key] ?? it[key]) === it[key]));
+    if (fits.length > 0 || wanted.id === undefined) return fits;
+    const others = all.map(({ id }) => id).filter((id) => id !== wanted.id);
+    throw new UnknownNameError(`there is no such history of "${wanted.id}"${didYouMean(wanted.id, others)}`);
+  }
+
+  blocks(series: Series, { fromMs, toMs }: Window): AsyncIterable<Omit<Block, 'series'>> {
+    const warn = (): void => void this.#warnings.add(`Some history of ${series.id} is damaged, and shows as a gap.`);
+    return this.#options.scribe.shelf.blocks(series, fromMs, Math.min(toMs, this.nowMs), warn);
+  }
+
+  async history(series: Found, window: Window, points: number): Promise<History> {
+    const { total: _total, days: _days, setups: _setups, ...history } = await this.#summarise(series, window, [], points);
+    return history;
+  }
+
+  async *journal({ fromMs, toMs }: Window): AsyncIterable<JournalLine> {
+    const [from, to] = [iso(fromMs), iso(toMs)];
+    for await (const entry of this.#entries()) if (entry.at >= from && entry.at < to) yield this.#line(entry);
+  }
+
+  /** With `id`, it is about that node alone. */
+  async report(period: Period, id?: string): Promise<Report> {
+    const { gatewayId, timezone, desk } = this.#options;
+    const { firstDay, lastDay, days } = period;
+    const series: SeriesReport[] = [];
+    for (const found of await this.series(period, { id })) {
+      const summary = await this.#summarise(found, period, days, REPORT_POINTS);
+      const due = summary.setup.calibrationDue;
+      if (due && due < (days.at(-1)?.day ?? '')) this.#warnings.add(`The calibration of ${found.id} was due on ${due}.`);
+      series.push(summary);
+    }
+    const chronicle = new Chronicle(period, id, (entry) => this.#line(entry));
+    const [entries, open] = [this.#entries(), desk.book.list().incidents];
+    const madeAt = iso(this.nowMs);
+    for await (const entry of entries) chronicle.add(entry);
+    const { excursions, events, warnings } = chronicle.finish(open, madeAt);
+    return { gateway: gatewayId, timezone, firstDay, lastDay, madeAt, series, excursions, events, warnings: [...this.#warnings, ...warnings] };
+  }
+
+  async #summarise({ setup, ...series }: Found, window: Window, days: Day[], points: number): Promise<SeriesReport> {
+    const { fromMs, toMs } = window;
+    const awaitedMs = this.#options.recorder.track(series)?.awaitedSince(this.nowMs);
+    const knownToMs = Math.min(toMs, awaitedMs ?? this.nowMs);
+    const summary = new Summary({ fromMs, toMs, knownToMs, days, points, setup });
+    for await (const block of this.blocks(series, window)) summary.add(block);
+    return { ...series, ...summary.finish() };
+  }
+
+  #entries(): AsyncIterable<JournalEntry> {
+    const { scribe, desk } = this.#options;
+    const warn = (): void => void this.#warnings.add('Some entries of the journal are damaged or missing.');
+    return scribe.journal.read(desk.book.pending.list(), warn);
+  }
+
+  #line(entry: JournalEntry): JournalLine {
+    return { ...entry, text: textOf(entry, this.local) };
+  }
+}

@@ -1,0 +1,135 @@
+// Folds one series' blocks, in the order of their starts, into figures, gaps and the points of a chart. It keeps no
+// span, so years take no more memory than a day. Where the clock was set back and two spans claim the same time,
+// the first has the weight, and both have their extremes.
+import { isDeepStrictEqual } from 'node:util';
+import type { Block } from '../history/block.js';
+import { convert, rateOf, type Span, Tally } from '../history/span.js';
+import { iso } from '../incidents/node-table.js';
+import type { Figures, Gap, Point, SeriesReport, Setup } from '../types.js';
+import type { Day, Window } from './period.js';
+
+/** Later gaps are joined to the last. */
+const MAX_GAPS = 1000;
+const MAX_SETUPS = 100;
+
+export interface SummaryOptions extends Window {
+  /** What is later than this is neither a reading nor a gap yet. */
+  knownToMs: number;
+  days: Day[];
+  points: number;
+  /** For a period without readings. */
+  setup: Setup;
+}
+
+export const rounded = (value: number): number => Number(value.toFixed(4)) + 0;
+
+export class Summary {
+  readonly #options: SummaryOptions;
+  readonly #total = new Tally();
+  readonly #days: Tally[];
+  readonly #points: (Window & { bucket: number; tally: Tally })[] = [];
+  readonly #gaps: (Window & { missingMs: number })[] = [];
+  readonly #setups: { fromMs: number; setup: Setup }[] = [];
+  /** Sums are kept in the first unit that is met. */
+  #unit: string | undefined;
+  #reachedMs: number;
+
+  constructor(options: SummaryOptions) {
+    this.#options = options;
+    this.#days = options.days.map(() => new Tally());
+    this.#reachedMs = options.fromMs;
+  }
+
+  add({ setup, spans }: Omit<Block, 'series'>): void {
+    const { days, knownToMs } = this.#options;
+    const within = spans.filter((span) => span.from <= knownToMs && touches(span, this.#options));
+    if (!within[0]) return;
+    this.#unit ??= setup.unit;
+    if (!isDeepStrictEqual(setup, this.#setups.at(-1)?.setup)) {
+      this.#setups.splice(MAX_SETUPS - 1, 1, { fromMs: Math.max(within[0].from, this.#options.fromMs), setup });
+    }
+    const reach = { from: within[0].from, to: (within.at(-1) as Span).to + 1 };
+    const dayIndexes = days.flatMap((day, index) => (touches(reach, day) ? [index] : []));
+    for (const span of within) {
+      const fresh = { fromMs: Math.max(span.from, this.#reachedMs), toMs: Math.min(span.to, knownToMs) };
+      const addTo = (tally: Tally, window: Window): void => this.#addTo(tally, span, setup.unit, window, fresh);
+      this.#addGap(this.#reachedMs, fresh.fromMs, fresh.fromMs - this.#reachedMs);
+      this.#addGap(fresh.fromMs, fresh.toMs, span.missingMs && Math.min(span.missingMs, fresh.toMs - fresh.fromMs));
+      addTo(this.#total, this.#options);
+      addTo(this.#pointFor(fresh), this.#options);
+      for (const index of dayIndexes) addTo(this.#days[index] as Tally, days[index] as Day);
+      this.#reachedMs = Math.max(this.#reachedMs, fresh.toMs);
+    }
+  }
+
+  finish(): Omit<SeriesReport, 'label' | 'id' | 'property'> {
+    const { fromMs, toMs, knownToMs, days } = this.#options;
+    const setup = this.#setups.at(-1)?.setup ?? this.#options.setup;
+    const shown = (value: number): number => rounded(convert(value, this.#unit, setup.unit));
+    const figures = (tally: Tally, window: Window): Figures => {
+      const lengthMs = Math.min(window.toMs, knownToMs) - window.fromMs;
+      const coverage = lengthMs > 0 ? Math.floor((tally.coveredMs / lengthMs) * 1e6) / 1e6 : 0;
+      if (tally.isEmpty) return { coverage };
+      const { min, minAt, max, maxAt, mean } = tally;
+      const mkt = tally.mkt(this.#unit);
+      const extremes = { min: shown(min), minAt: iso(minAt), max: shown(max), maxAt: iso(maxAt) };
+      return { coverage, ...extremes, mean: shown(mean), mkt: mkt === undefined ? undefined : shown(mkt) };
+    };
+    this.#addGap(this.#reachedMs, knownToMs, knownToMs - this.#reachedMs);
+    return {
+      ...instantsOf({ fromMs, toMs }),
+      setup,
+      setups: this.#setups.map(({ fromMs, setup }) => ({ from: iso(fromMs), ...setup })),
+      total: figures(this.#total, this.#options),
+      days: days.map((day, index) => ({ day: day.day, ...figures(this.#days[index] as Tally, day) })),
+      gaps: this.#gaps.map((gap): Gap => ({ ...instantsOf(gap), missingMs: gap.missingMs })),
+      points: this.#points.map((point): Point => {
+        const { min, mean, max } = point.tally;
+        return { ...instantsOf(point), min: shown(min), mean: shown(mean), max: shown(max) };
+      }),
+    };
+  }
+
+  /** `fresh` is the part of the span that no other has covered. */
+  #addTo(tally: Tally, span: Span, unit: string | undefined, window: Window, fresh: Window): void {
+    if (!touches(span, window)) return;
+    const value = (stored: number): number => convert(stored, unit, this.#unit);
+    // A span that straddles the window's edge may have had an extreme outside it.
+    for (const [extreme, atMs] of [[span.min, span.minAt], [span.max, span.maxAt]] as const) {
+      if (atMs >= window.fromMs && atMs < window.toMs) tally.see(value(extreme), atMs);
+      else tally.see(value(span.mean), Math.max(span.from, window.fromMs));
+    }
+    const forMs = Math.min(fresh.toMs, window.toMs) - Math.max(fresh.fromMs, window.fromMs);
+    const known = span.missingMs === 0 ? 1 : 1 - span.missingMs / (span.to - span.from);
+    tally.weigh(value(span.mean), rateOf(span.mkt, unit), forMs * known);
+  }
+
+  /** A gap ends a point, unless gaps are so many that the chart could not show them. */
+  #pointFor({ fromMs, toMs }: Window): Tally {
+    const options = this.#options;
+    const bucket = Math.floor(((fromMs - options.fromMs) / (options.toMs - options.fromMs)) * options.points);
+    const last = this.#points.at(-1);
+    if (last?.bucket === bucket && (last.toMs >= fromMs || this.#gaps.length > options.points / 2)) {
+      last.toMs = Math.max(last.toMs, toMs);
+      return last.tally;
+    }
+    const tally = new Tally();
+    this.#points.push({ bucket, fromMs, toMs: Math.max(fromMs, toMs), tally });
+    return tally;
+  }
+
+  #addGap(fromMs: number, toMs: number, missingMs: number): void {
+    if (missingMs <= 0) return;
+    const last = this.#gaps.at(-1);
+    if (last && (last.toMs >= fromMs || this.#gaps.length === MAX_GAPS)) {
+      Object.assign(last, { toMs, missingMs: last.missingMs + missingMs });
+    } else this.#gaps.push({ fromMs, toMs, missingMs });
+  }
+}
+
+/** A lone reading has no length, and touches the window that it is in. */
+export function touches({ from, to }: Pick<Span, 'from' | 'to'>, { fromMs, toMs }: Window): boolean {
+  return from < toMs && (to > fromMs || from >= fromMs);
+}
+
+const instantsOf = ({ fromMs, toMs }: Window): { from: string; to: string } => ({ from: iso(fromMs), to: iso(toMs) });

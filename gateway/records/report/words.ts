@@ -1,0 +1,42 @@
+import { formatDuration } from '../../../drivers/sdk/index.js';
+import type { Actor, Incident, JournalEntry } from '../types.js';
+
+type LocalTime = (instant: string) => string;
+
+const named = ({ id, alarm, subjects }: Incident): string => `Incident ${id} (${[alarm, ...subjects].join(', ')})`;
+const signed = ({ by, via, note }: Actor): string => `by ${by} (${via})${note === undefined ? '' : `: ${note}`}`;
+
+/** A sentence about an entry of the journal. */
+export function textOf(entry: JournalEntry, local: LocalTime): string {
+  switch (entry.type) {
+    case 'opened':
+    case 'worsened': {
+      const { episodes, severity, message } = entry.incident;
+      const what = entry.type === 'opened' && episodes > 1 ? 'came back' : entry.type;
+      return `${named(entry.incident)} ${what}${severity === 'critical' ? ', critical' : ''}: ${message}`;
+    }
+    case 'ended':
+      return `${named(entry.incident)} ended${entry.reason === undefined ? '' : `: ${entry.reason}`}`;
+    case 'dropped':
+      return `${named(entry.incident)} left the list unacknowledged, since too many were waiting`;
+    case 'acknowledged':
+      return `${named(entry.incident)} acknowledged ${signed(entry)}`;
+    case 'muted':
+      return `${entry.until ? `Siren muted until ${local(entry.until)}` : 'Mute lifted'} ${signed(entry)}`;
+    case 'silenced':
+      return `Silence for ${entry.subject ?? 'the whole site'} ${entry.until ? `until ${local(entry.until)}` : 'lifted'} ${signed(entry)}`;
+    case 'config':
+      return `Config: ${entry.changes.join(', ')}`;
+    case 'outage': {
+      const ended = entry.clean ? 'The gateway was stopped at' : 'The gateway lost power or crashed after';
+      const doubt = entry.clockBehindMs > 0 ? ' with its clock not yet set' : '';
+      return `${ended} ${local(entry.from)}, and started again${doubt}`;
+    }
+    case 'clock-step': {
+      const step = `The clock was set ${entry.shiftMs < 0 ? 'back' : 'forward'} by ${formatDuration(Math.abs(entry.shiftMs))}`;
+      return `${step}; earlier records ${entry.moved ? 'since the start were moved with it' : 'keep their times'}`;
+    }
+    case 'loss':
+      return `Loss: ${entry.what}`;
+  }
+}
