@@ -12,6 +12,7 @@ import {
   type SourceContext,
 } from '../sdk/index.js';
 import { elementIdOf } from '../sdk/own-nodes.js';
+import { calibrate } from './calibration.js';
 import { Fault } from './fault.js';
 import type { Reading } from './node-mapping.js';
 import type { Payload } from './payload.js';
@@ -111,7 +112,8 @@ export class Feed {
     Object.assign(properties, constants);
     for (const [name, text] of reading.captures) properties[name] = text;
     properties.id = reading.id;
-    for (const [name, value] of reading.values) {
+    for (const [name, read] of reading.values) {
+      const value = typeof read === 'number' ? calibrate(name, read, reading.mapping, stored, properties) : read;
       const faults = faultsOf(properties) ?? faultsOf(stored) ?? [];
       if (value instanceof Fault) {
         this.#context.input.rejected(raw, `${name} of ${id}: ${value.cause}`);

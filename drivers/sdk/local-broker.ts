@@ -2,6 +2,8 @@ export interface BrokerMessage {
   topic: string;
   payload: Buffer;
   qos: 0 | 1 | 2;
+  /** Which of the broker's users sent it. A name that no password has proved is left out. */
+  user?: string;
 }
 
 /**

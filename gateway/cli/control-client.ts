@@ -19,6 +19,11 @@ export class ControlClient {
     return (await json(await this.#send('GET', path))) as Answer;
   }
 
+  /** A body that is not JSON. */
+  stream(path: string): Promise<IncomingMessage> {
+    return this.#send('GET', path);
+  }
+
   async post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
     return (await json(await this.#send('POST', path, JSON.stringify(body)))) as Answer;
   }

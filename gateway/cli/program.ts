@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 import { configOption, jsonOption } from './options.js';
+import { withActorOptions, withQuietOptions, withReportOptions } from './records-options.js';
 import { durationOption, withReadOptions, withScanOptions } from './wire-options.js';
 
 /** `never[]` takes any parameters: commander passes the arguments, then the options. */
@@ -50,6 +51,24 @@ export function createProgram(): Command {
   command('forget <id>', 'retire a sensor, with its alarms and timers; the id may be Label:id')
     .option('--source <id>', 'where several sources have that id')
     .action(lazily(() => import('./commands/forget.js')));
+  command('incidents', 'list the open incidents, and any mute or silence')
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/incidents.js')));
+  withActorOptions(command('ack [incident]', 'acknowledge an incident, by its number'))
+    .option('--id <id>', 'instead, all those of one freezer')
+    .option('--all', 'instead, all of them')
+    .action(lazily(() => import('./commands/ack.js')));
+  withQuietOptions(
+    command('mute', 'stop the siren for a while; a new alarm sounds it again'),
+    '30m, at most 4h',
+  ).action(lazily(() => import('./commands/mute.js')));
+  withQuietOptions(
+    command('silence [id]', 'hold back all but critical alarms of one freezer, or of the site, during maintenance'),
+    '1h, at most 7d',
+  ).action(lazily(() => import('./commands/silence.js')));
+  withReportOptions(command('report [id]', 'give the records of one freezer, or of all, for a period')).action(
+    lazily(() => import('./commands/report.js')),
+  );
   command('query <cypher>', "run a query against the running gateway's graph")
     .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'csv', 'json']).default('table'))
     .addOption(jsonOption().implies({ format: 'json' }))

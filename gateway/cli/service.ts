@@ -5,11 +5,15 @@ import { type Log, messageOf } from '../../drivers/sdk/index.js';
 import { readRoutes, type Subject } from '../console/api.js';
 import { controlRoutes } from '../console/control-api.js';
 import { listenControl } from '../console/control-socket.js';
+import { recordsRoutes } from '../console/records-api.js';
 import { closeServer, listenConsole } from '../console/server.js';
+import { FOLDER as RECORDS_FOLDER } from '../records/archive/layout.js';
+import type { Records } from '../records/records.js';
 import type { Clock } from '../runtime/clock.js';
 import { currentRun, Gateway } from '../runtime/gateway.js';
 import { prefixed } from '../runtime/log.js';
-import { Components } from './components.js';
+import type { Disk } from '../store/disk.js';
+import { Components, recordsConfigOf } from './components.js';
 import type { GatewayConfig } from './drivers.js';
 
 export interface ServiceOptions {
@@ -22,22 +26,17 @@ export class Service {
   readonly gateway: Gateway;
   readonly broker: EmbeddedBroker | undefined;
   notices: string[] = [];
+  /** From the first config that has them, until the gateway stops. */
+  records: Records | undefined;
   readonly #log: Log;
   #config: GatewayConfig;
-  #components: Components;
+  #components: Components | undefined;
   #console: Server | undefined;
   #control: Promise<Server | undefined> | undefined;
 
-  private constructor(
-    gateway: Gateway,
-    broker: EmbeddedBroker | undefined,
-    components: Components,
-    config: GatewayConfig,
-    log: Log,
-  ) {
+  private constructor(gateway: Gateway, broker: EmbeddedBroker | undefined, config: GatewayConfig, log: Log) {
     this.gateway = gateway;
     this.broker = broker;
-    this.#components = components;
     this.#config = config;
     this.#log = log;
   }
@@ -56,10 +55,11 @@ export class Service {
       .withClock(clock)
       .withLog(log);
     const gateway = await (broker ? builder.withBroker(broker) : builder).build();
-    const components = new Components(config);
-    const service = new Service(gateway, broker, components, config, log);
+    const service = new Service(gateway, broker, config, log);
     try {
-      await gateway.reconfigure(components.topology);
+      service.#components = new Components(config, await service.#recordsFor(config));
+      await gateway.reconfigure(service.#components.topology);
+      service.records = service.#components.records;
       await gateway.start();
       await service.#listen();
     } catch (error) {
@@ -77,13 +77,18 @@ export class Service {
     return this.#config.gateway.dataDir;
   }
 
+  /** Those beside the main store, by folder, for a backup. */
+  get databases(): Record<string, Pick<Disk, 'pages'>> {
+    return this.records ? { [RECORDS_FOLDER]: this.records.archive } : {};
+  }
+
   /** Throws, with the old config still running, if the new one needs a restart or its ports cannot be had. */
   async reload(config: GatewayConfig): Promise<void> {
     const old = this.#config;
     const fixed = (['id', 'dataDir'] as const).find((key) => config.gateway[key] !== old.gateway[key]);
     if (fixed) throw new Error(`changing gateway.${fixed} needs a restart`);
     if (!config.broker !== !old.broker) throw new Error('adding or removing the broker needs a restart');
-    const components = new Components(config, this.#components);
+    const components = new Components(config, await this.#recordsFor(config), this.#components);
     try {
       await this.#moveListeners(config);
     } catch (error) {
@@ -96,6 +101,8 @@ export class Service {
     await this.gateway.reconfigure(components.topology).finally(() => this.broker?.release());
     this.gateway[currentRun].ledger.commits.flushIntervalMs = config.gateway.flushInterval;
     this.#components = components;
+    this.records = components.records;
+    this.records?.configure(recordsConfigOf(config));
   }
 
   async stop(): Promise<void> {
@@ -103,7 +110,15 @@ export class Service {
     const servers = [this.#console, await this.#control];
     await Promise.all(servers.map((server) => server && closeServer(server)));
     await this.gateway.stop();
+    await this.records?.close();
     await this.broker?.close();
+  }
+
+  /** Their code is loaded only if a config needs it. */
+  async #recordsFor(config: GatewayConfig): Promise<Records | undefined> {
+    if (this.records || !config.records) return this.records;
+    const { Records } = await import('../records/records.js');
+    return new Records(config.gateway.dataDir, recordsConfigOf(config), () => this.gateway[currentRun]);
   }
 
   async #listen(): Promise<void> {
@@ -120,12 +135,14 @@ export class Service {
   }
 
   #listenControl(): Promise<Server | undefined> {
-    return listenControl(this.#config.gateway.dataDir, { ...readRoutes(this), ...controlRoutes(this) }).catch(
-      (error: unknown) => {
-        this.#log.error(`commands such as status will not reach this gateway: ${messageOf(error)}`);
-        return undefined;
-      },
-    );
+    return listenControl(this.#config.gateway.dataDir, {
+      ...readRoutes(this),
+      ...controlRoutes(this),
+      ...recordsRoutes(this, 'cli'),
+    }).catch((error: unknown) => {
+      this.#log.error(`commands such as status will not reach this gateway: ${messageOf(error)}`);
+      return undefined;
+    });
   }
 
   async #moveListeners(config: GatewayConfig): Promise<void> {

@@ -1,6 +1,6 @@
 // The routes that only read. The console and the control socket both serve them.
 import type { GatewayReport, InputLog, InputReport } from '../../drivers/sdk/index.js';
-import type { IncidentList } from '../records/types.js';
+import type { Records } from '../records/records.js';
 import { currentRun, type Gateway } from '../runtime/gateway.js';
 import type { Routes } from './router.js';
 
@@ -20,7 +20,7 @@ export interface Subject {
   site: { readonly timezone: string };
   dataDir: string;
   /** Only where incidents are on. */
-  records?: { list(): IncidentList };
+  records?: Records;
 }
 
 export interface Status extends GatewayReport {

@@ -17,7 +17,8 @@ const LONGEST_HISTORY_MS = 3660 * DAY_MS;
 const optional = z.string().optional();
 const days = { from: optional, to: optional };
 const instant = z.iso.datetime({ offset: true }).transform(Date.parse).pipe(z.number().min(0)).optional();
-const count = (byDefault: number, most: number): z.ZodType<number> => z.coerce.number().int().min(1).max(most).default(byDefault);
+const count = (byDefault: number, most: number): z.ZodType<number> =>
+  z.coerce.number().int().min(1).max(most).default(byDefault);
 
 const queries = {
   history: section({
@@ -53,11 +54,14 @@ export function recordsRoutes(subject: { records?: Records }, via: 'console' | '
   const route =
     (handler: (records: Records, call: Call) => unknown): Handler =>
     async (call) => {
-      if (!subject.records) throw new HttpError(404, 'this gateway keeps no records: it has no alarm rule and no `records:` key');
+      if (!subject.records)
+        throw new HttpError(404, 'this gateway keeps no records: it has no alarm rule and no `records:` key');
       try {
         return await handler(subject.records, call);
       } catch (error) {
-        throw error instanceof NotStoredError || error instanceof UnavailableError ? new HttpError(503, error.message) : error;
+        throw error instanceof NotStoredError || error instanceof UnavailableError
+          ? new HttpError(503, error.message)
+          : error;
       }
     };
   const actions = ACTIONS.map((name): [string, Handler] => [
@@ -120,12 +124,18 @@ async function report(records: Records, { url, response }: Call): Promise<unknow
 }
 
 /** A failure before the first piece is an ordinary error. A later one breaks the connection, so no file looks whole. */
-async function send(response: ServerResponse, pieces: Iterable<string> | AsyncIterable<string>, headers: Record<string, string>): Promise<void> {
+async function send(
+  response: ServerResponse,
+  pieces: Iterable<string> | AsyncIterable<string>,
+  headers: Record<string, string>,
+): Promise<void> {
   async function* paced(): AsyncGenerator<string> {
     for await (const piece of pieces) yield await nextTurn(piece);
   }
   const rest = paced();
   const first = await rest.next();
-  response.writeHead(200, { ...headers, 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' }).write(first.value);
+  response
+    .writeHead(200, { ...headers, 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' })
+    .write(first.value);
   await pipeline(rest, response);
 }

@@ -10,6 +10,7 @@ import { readRoutes, type Subject } from './api.js';
 import { assetRoutes, isAsset } from './assets.js';
 import { metricsRoutes } from './metrics.js';
 import { overviewRoutes } from './overview.js';
+import { recordsRoutes } from './records-api.js';
 import { type Admit, HttpError, router } from './router.js';
 
 const MAX_CONNECTIONS = 200;
@@ -45,6 +46,7 @@ export async function listenConsole(subject: Subject, options: ConsoleOptions): 
   const routes = {
     ...assetRoutes(),
     ...readRoutes(subject),
+    ...recordsRoutes(subject, 'console'),
     ...overviewRoutes(subject),
     ...metricsRoutes(subject),
     ...(login?.routes() ?? { 'GET /api/session': () => ANYONE }),

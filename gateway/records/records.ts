@@ -100,7 +100,8 @@ export class Records extends SourceBase {
   protected override onTick(): Tick {
     const isStart = !this.#working;
     this.#working ??= this.#setUp();
-    const edit = (book: Book, nowMs: number): void => (isStart ? this.#noteStart(book, nowMs) : this.#followStep(book, nowMs));
+    const edit = (book: Book, nowMs: number): void =>
+      isStart ? this.#noteStart(book, nowMs) : this.#followStep(book, nowMs);
     return { changes: this.#working.desk.draft(edit) };
   }
 
@@ -146,7 +147,8 @@ export class Records extends SourceBase {
     if (lastRun && book.notes.config !== undefined) {
       book.record({ type: 'outage', from: iso(lastRun.endedAt), clean: lastRun.clean, clockBehindMs }, startedAt);
     }
-    if (store.damage.length > 0) book.record({ type: 'loss', what: `the store was damaged (${store.damage.join('; ')})` }, nowMs);
+    if (store.damage.length > 0)
+      book.record({ type: 'loss', what: `the store was damaged (${store.damage.join('; ')})` }, nowMs);
     book.configure(this.#config.alarmQueries, this.#config.digests, nowMs);
   }
 

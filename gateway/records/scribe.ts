@@ -43,8 +43,10 @@ export class Scribe {
       if (archive.failure === undefined) void this.#chores.journal.run();
     });
     archive.onOpened.add(({ isNew, damage }) => {
-      if (damage.length > 0) this.#noteLoss(`the records were damaged (${damage.join('; ')}), and all that could be read is kept`);
-      if (isNew && desk.book.notes.hasJournal) this.#noteLoss(`${archive.folder} was missing, so history and journal begin again`);
+      if (damage.length > 0)
+        this.#noteLoss(`the records were damaged (${damage.join('; ')}), and all that could be read is kept`);
+      if (isNew && desk.book.notes.hasJournal)
+        this.#noteLoss(`${archive.folder} was missing, so history and journal begin again`);
     });
   }
 
@@ -78,7 +80,12 @@ export class Scribe {
     await run.ledger.commits.commit();
     await this.journal.append(entries);
     if (this.#isStopped) return;
-    this.#desk.write((_, nowMs) => book.journaled(entries.map(({ uid }) => uid), nowMs));
+    this.#desk.write((_, nowMs) =>
+      book.journaled(
+        entries.map(({ uid }) => uid),
+        nowMs,
+      ),
+    );
   }
 
   async #flushHistory(): Promise<void> {

@@ -29,6 +29,8 @@ export class Permission {
 }
 
 export interface Rights {
+  /** Undefined for a client that was let in without a password. */
+  user: string | undefined;
   publish: Permission;
   subscribe: Permission;
 }
@@ -40,5 +42,7 @@ export function rightsOf({ name, password }: Login, { users, allowAnonymous }: B
   const isLetIn = user
     ? timingSafeEqual(digest(user.password), digest(password ?? ''))
     : users.length === 0 || allowAnonymous;
-  return isLetIn ? { publish: new Permission(user?.publish), subscribe: new Permission(user?.subscribe) } : undefined;
+  return isLetIn
+    ? { user: user?.name, publish: new Permission(user?.publish), subscribe: new Permission(user?.subscribe) }
+    : undefined;
 }

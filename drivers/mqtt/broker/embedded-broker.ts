@@ -151,7 +151,7 @@ export class EmbeddedBroker implements LocalBroker {
     this.#forwarder?.publish(topic, payload, qos === 0 ? 0 : 1, retain);
     let written: Promise<void> | undefined;
     for (const consumer of this.#consumers) {
-      const next = consumer(message);
+      const next = consumer({ topic, payload, qos, user: from.rights.user });
       written = written && next && written !== next ? Promise.all([written, next]).then(() => {}) : (next ?? written);
     }
     if (!written) this.input.unknown(() => `${topic} ${payload}`, topic, 'no source takes this topic');

@@ -40,7 +40,8 @@ export class Archive {
   write(edits: Edits): Promise<void> {
     const writes = Array.from(
       edits,
-      ([key, text]): Write => (text === undefined ? { type: 'del', key } : { type: 'put', key, value: seal(key, text) }),
+      ([key, text]): Write =>
+        text === undefined ? { type: 'del', key } : { type: 'put', key, value: seal(key, text) },
     );
     return this.#inTurn(() => this.#disk.write(writes));
   }

@@ -13,7 +13,12 @@ const ENTRIES_DROPPED_AT_ONCE = 1000;
 type Limits = Pick<RecordsSettings, 'retention' | 'diskBudget' | 'keepFree'>;
 
 /** `onLoss` is told of all that goes before its time. */
-export async function keepHouse(archive: Archive, limits: Limits, nowMs: number, onLoss: (what: string) => void): Promise<void> {
+export async function keepHouse(
+  archive: Archive,
+  limits: Limits,
+  nowMs: number,
+  onLoss: (what: string) => void,
+): Promise<void> {
   await expire(archive, limits.retention, nowMs);
 
   const today = dayOf(nowMs);
@@ -26,14 +31,17 @@ export async function keepHouse(archive: Archive, limits: Limits, nowMs: number,
       dropped = { day, why };
     }
   } finally {
-    if (dropped) onLoss(`history up to ${iso(dropped.day * DAY_MS).slice(0, 10)} (UTC) was dropped, since ${dropped.why}`);
+    if (dropped)
+      onLoss(`history up to ${iso(dropped.day * DAY_MS).slice(0, 10)} (UTC) was dropped, since ${dropped.why}`);
   }
 
   if ((await sizeOf(archive.folder)) <= limits.diskBudget) return;
   const keys = await keysOf(archive, JOURNAL, 2 * ENTRIES_DROPPED_AT_ONCE);
   if (keys.length < 2 * ENTRIES_DROPPED_AT_ONCE) return;
   await archive.clear({ gte: JOURNAL, lt: keys[ENTRIES_DROPPED_AT_ONCE] as string });
-  onLoss(`the oldest ${ENTRIES_DROPPED_AT_ONCE} entries of the journal were dropped, since it is past records.diskBudget`);
+  onLoss(
+    `the oldest ${ENTRIES_DROPPED_AT_ONCE} entries of the journal were dropped, since it is past records.diskBudget`,
+  );
 }
 
 /** It counts days that have records, as well as their age, so that a clock set years ahead cannot empty the archive. */
@@ -52,7 +60,11 @@ async function expire(archive: Archive, retentionMs: number, nowMs: number): Pro
   }
 }
 
-async function shortage(folder: string, { diskBudget, keepFree }: Limits, ageDays: number): Promise<string | undefined> {
+async function shortage(
+  folder: string,
+  { diskBudget, keepFree }: Limits,
+  ageDays: number,
+): Promise<string | undefined> {
   const usedBytes = (await sizeOf(folder)) + (await sizeOf(join(dirname(folder), 'store')));
   if (usedBytes > diskBudget) return 'the data is past records.diskBudget';
   const { bavail, bsize } = await statfs(folder);

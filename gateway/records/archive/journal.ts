@@ -48,7 +48,7 @@ export class Journal {
         for (const [index, earlier] of recent.entries()) recent[index] = moved(earlier, entry);
       }
       const settledAt = iso(Date.parse(entry.at) - YOUNG_MS);
-      while (recent[0] && (recent[0].at < settledAt)) yield recent.shift() as JournalEntry;
+      while (recent[0] && recent[0].at < settledAt) yield recent.shift() as JournalEntry;
       recent.push(entry);
     }
     yield* recent;

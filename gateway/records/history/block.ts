@@ -31,7 +31,17 @@ export function encodeBlock({ setup, spans }: Omit<Block, 'series'>): string {
     const seconds = (atMs: number): number => Math.floor((atMs - from) / 1000);
     const rounded = Number(mean.toPrecision(7));
     const above = mkt === undefined ? null : Number((mkt - rounded).toFixed(4));
-    return [from - (spans[index - 1]?.to ?? 0), to - from, missingMs, rounded, min, seconds(minAt), max, seconds(maxAt), above];
+    return [
+      from - (spans[index - 1]?.to ?? 0),
+      to - from,
+      missingMs,
+      rounded,
+      min,
+      seconds(minAt),
+      max,
+      seconds(maxAt),
+      above,
+    ];
   });
   return JSON.stringify([setup, ...stored]);
 }
@@ -39,12 +49,14 @@ export function encodeBlock({ setup, spans }: Omit<Block, 'series'>): string {
 export function decodeBlock(text: string): Omit<Block, 'series'> {
   const [setup, ...stored]: [Setup, ...StoredSpan[]] = JSON.parse(text);
   let to = 0;
-  const spans = stored.map(([afterMs, lengthMs, missingMs, mean, min, minAtSeconds, max, maxAtSeconds, above]): Span => {
-    const from = to + afterMs;
-    to = from + lengthMs;
-    const [minAt, maxAt] = [from + minAtSeconds * 1000, from + maxAtSeconds * 1000];
-    return { from, to, missingMs, mean, min, minAt, max, maxAt, mkt: above === null ? undefined : mean + above };
-  });
+  const spans = stored.map(
+    ([afterMs, lengthMs, missingMs, mean, min, minAtSeconds, max, maxAtSeconds, above]): Span => {
+      const from = to + afterMs;
+      to = from + lengthMs;
+      const [minAt, maxAt] = [from + minAtSeconds * 1000, from + maxAtSeconds * 1000];
+      return { from, to, missingMs, mean, min, minAt, max, maxAt, mkt: above === null ? undefined : mean + above };
+    },
+  );
   return { setup, spans };
 }
 

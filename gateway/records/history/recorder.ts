@@ -37,7 +37,8 @@ function nameOf(property: string, key: string): string {
 export function setupOf(property: string, properties: Properties): Setup {
   const own = (key: string): Input | undefined => properties[nameOf(property, key)];
   // A second probe is in the same place as the first, and has a certificate of its own.
-  const shared = (key: string): Input | undefined => own(key) ?? (/^temp\d+$/.test(property) ? properties[key] : undefined);
+  const shared = (key: string): Input | undefined =>
+    own(key) ?? (/^temp\d+$/.test(property) ? properties[key] : undefined);
   return {
     name: textOf(properties.name),
     unit: textOf(shared('unit')),
@@ -85,7 +86,9 @@ export class Recorder {
     for (const change of changes) {
       const key = `${sourceId}\n${change.id}`;
       if (change.op === 'delete') this.#forget(key);
-      else for (const probe of this.#probes.get(key) ?? this.#meet(key, sourceId, change)) this.#feed(probe, sourceId, change, at);
+      else
+        for (const probe of this.#probes.get(key) ?? this.#meet(key, sourceId, change))
+          this.#feed(probe, sourceId, change, at);
     }
   }
 

@@ -93,7 +93,12 @@ export class Shelf {
   }
 
   /** The blocks of a series that may reach into a period, in the order of their starts. It reads a day at a time. */
-  async *blocks(series: Series, fromMs: number, toMs: number, onDamage: () => void): AsyncIterable<Omit<Block, 'series'>> {
+  async *blocks(
+    series: Series,
+    fromMs: number,
+    toMs: number,
+    onDamage: () => void,
+  ): AsyncIterable<Omit<Block, 'series'>> {
     for (let day = dayOf(fromMs - LONGEST_BLOCK_MS); day <= dayOf(toMs); day++) {
       const prefix = seriesKey('history', day, series);
       const unwritten = [...this.#unwritten].filter((block) => this.#keyOf(block).startsWith(prefix));

@@ -80,7 +80,13 @@ export class Track {
     const block = hasRoom ? last.block : { series: this.series, setup, spans: [] };
     const span = { from: fromMs } as Span;
     block.spans.push(span);
-    this.#open = { block, span, tally: new Tally(), endMs: endOfInterval(fromMs, intervalMs), inInterval: inInterval + 1 };
+    this.#open = {
+      block,
+      span,
+      tally: new Tally(),
+      endMs: endOfInterval(fromMs, intervalMs),
+      inInterval: inInterval + 1,
+    };
     return this.#open;
   }
 }

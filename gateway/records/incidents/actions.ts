@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { didYouMean, InputError } from '../../../drivers/sdk/index.js';
 import { duration, section } from '../../../drivers/sdk/settings.js';
 import { UnknownNameError } from '../../runtime/gateway.js';
-import { DEFAULT_MS, LONGEST_MS } from '../settings.js';
 import { parseRequest } from '../request.js';
+import { DEFAULT_MS, LONGEST_MS } from '../settings.js';
 import type { ActionName, Via } from '../types.js';
 import { type Book, SITE } from './book.js';
 import { iso } from './node-table.js';
@@ -18,7 +18,9 @@ const common = {
   note: z.string().trim().max(2000).optional(),
   requestId: name.optional(),
 };
-const lasting = (action: 'mute' | 'silence'): { for: z.ZodDefault<z.ZodType<number, string>>; lift: z.ZodOptional<z.ZodBoolean> } => ({
+const lasting = (
+  action: 'mute' | 'silence',
+): { for: z.ZodDefault<z.ZodType<number, string>>; lift: z.ZodOptional<z.ZodBoolean> } => ({
   for: duration({ minMs: 1000, maxMs: LONGEST_MS[action] }).default(DEFAULT_MS[action]),
   lift: z.boolean().optional(),
 });
@@ -84,7 +86,8 @@ function acknowledge(book: Book, { incident, subject, by, via, note }: Action, n
   );
   if (incident !== undefined && named.length === 0) throw new UnknownNameError(`there is no open incident ${incident}`);
   // What was done is often known only after the first acknowledgement.
-  const addsNote = (known: string | undefined): boolean => incident !== undefined && note !== undefined && note !== known;
+  const addsNote = (known: string | undefined): boolean =>
+    incident !== undefined && note !== undefined && note !== known;
   for (const it of named) {
     if (!it.acknowledged || addsNote(it.note)) book.incidents.acknowledge(it, { by, via, note }, nowMs);
   }

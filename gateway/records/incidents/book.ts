@@ -81,7 +81,10 @@ export class Book {
     for (const uid of uids) this.pending.table.delete(uid);
     if (unrecorded > 0 || !hasJournal) this.note({ unrecorded: 0, hasJournal: true });
     if (unrecorded > 0) {
-      this.record({ type: 'loss', what: `${unrecorded} entries were lost while the journal could not be written` }, nowMs);
+      this.record(
+        { type: 'loss', what: `${unrecorded} entries were lost while the journal could not be written` },
+        nowMs,
+      );
     }
   }
 
@@ -118,7 +121,11 @@ export class Book {
     const isWaitMoved = (startMs: number): boolean => shiftMs < 0 || startMs >= sinceMs;
     const moveWaits = <T extends { since: string }>(table: NodeTable<T>): void => {
       for (const [key, wait] of table.items) {
-        if (isWaitMoved(Date.parse(wait.since))) table.set(key, withInstants(wait, (ms) => ms + shiftMs));
+        if (isWaitMoved(Date.parse(wait.since)))
+          table.set(
+            key,
+            withInstants(wait, (ms) => ms + shiftMs),
+          );
       }
     };
     moveWaits(this.mutes);

@@ -3,10 +3,10 @@
 import type { Change } from '../../../drivers/sdk/index.js';
 import { Listeners } from '../../runtime/async.js';
 import type { Run } from '../../runtime/run.js';
+import { NotStoredError } from '../errors.js';
 import { DAY_MS, RECORDS_ID } from '../settings.js';
 import { type Action, perform } from './actions.js';
 import { Book } from './book.js';
-import { NotStoredError } from '../errors.js';
 
 export class Desk {
   readonly book: Book;
@@ -16,7 +16,10 @@ export class Desk {
 
   constructor(run: Run, isArchiveFailing: () => boolean) {
     const { engine, commits } = run.ledger;
-    const graph = { element: (id: string) => engine.element(RECORDS_ID, id), elementIds: () => engine.elementIds(RECORDS_ID) };
+    const graph = {
+      element: (id: string) => engine.element(RECORDS_ID, id),
+      elementIds: () => engine.elementIds(RECORDS_ID),
+    };
     this.run = run;
     this.book = new Book(graph, () => commits.failure !== undefined || isArchiveFailing());
   }

@@ -1,4 +1,4 @@
-import { type BrokerConsumer, type InputLog, InputError, messageOf } from '../../../drivers/sdk/index.js';
+import { type BrokerConsumer, InputError, type InputLog, messageOf } from '../../../drivers/sdk/index.js';
 import { NotStoredError } from '../errors.js';
 import { ACTIONS } from '../types.js';
 import { parseAction } from './actions.js';

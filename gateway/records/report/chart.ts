@@ -25,13 +25,18 @@ function valueTicks(values: number[]): number[] {
   return Array.from({ length: count }, (_, index) => Number(((first + index) * step).toPrecision(12)));
 }
 
-function timeTicks({ days, fromMs, toMs, firstDay, lastDay }: Period, local: (ms: number) => string): [number, string][] {
+function timeTicks(
+  { days, fromMs, toMs, firstDay, lastDay }: Period,
+  local: (ms: number) => string,
+): [number, string][] {
   if (firstDay !== lastDay) {
     const every = Math.ceil((toMs - fromMs) / (24 * HOUR_MS) / MAX_TICKS);
     return days.filter((_, index) => index % every === 0).map(({ fromMs, day }) => [fromMs, day]);
   }
   const hours = Array.from({ length: Math.ceil((toMs - fromMs) / HOUR_MS) }, (_, hour) => fromMs + hour * HOUR_MS);
-  return hours.map((ms): [number, string] => [ms, local(ms).slice(11, 16)]).filter(([, time]) => Number(time.slice(0, 2)) % 3 === 0);
+  return hours
+    .map((ms): [number, string] => [ms, local(ms).slice(11, 16)])
+    .filter(([, time]) => Number(time.slice(0, 2)) % 3 === 0);
 }
 
 /** Points with no gap between them. */
@@ -49,7 +54,9 @@ export function chartOf(series: SeriesReport, period: Period, local: (ms: number
   const { points, gaps, setups, setup, total } = series;
   const limits = setups.flatMap(({ from, unit, low, high }, index) =>
     [low, high].flatMap((limit) =>
-      limit === undefined ? [] : [{ from, to: setups[index + 1]?.from ?? series.to, value: convert(limit, unit, setup.unit) }],
+      limit === undefined
+        ? []
+        : [{ from, to: setups[index + 1]?.from ?? series.to, value: convert(limit, unit, setup.unit) }],
     ),
   );
   const ticks = valueTicks([total.min ?? 0, total.max ?? 0, ...limits.map(({ value }) => value)]);

@@ -68,13 +68,19 @@ export class Chronicle {
     }
     if (!active && entry.type !== 'ended') return;
     const excursion = this.#update(entry.incident);
-    if (entry.type === 'acknowledged' || (entry.type === 'ended' && entry.reason)) excursion.actions.push(this.#line(entry));
+    if (entry.type === 'acknowledged' || (entry.type === 'ended' && entry.reason))
+      excursion.actions.push(this.#line(entry));
     if (endedAt !== undefined) this.#close(excursion, endedAt);
   }
 
   #update(incident: Incident): Excursion {
     const { actions = [], subjects = [] } = this.#running.get(incident.id) ?? {};
-    const excursion = { ...incident, subjects: [...new Set([...subjects, ...incident.subjects])], durationMs: 0, actions };
+    const excursion = {
+      ...incident,
+      subjects: [...new Set([...subjects, ...incident.subjects])],
+      durationMs: 0,
+      actions,
+    };
     this.#running.set(incident.id, excursion);
     return excursion;
   }
@@ -105,7 +111,8 @@ export class Chronicle {
   }
 
   #hasRoom(list: unknown[], what: string): boolean {
-    if (list.length >= MAX_LISTED) this.#warnings.add(`Only ${MAX_LISTED} ${what} are listed. Ask for a shorter period.`);
+    if (list.length >= MAX_LISTED)
+      this.#warnings.add(`Only ${MAX_LISTED} ${what} are listed. Ask for a shorter period.`);
     return list.length < MAX_LISTED;
   }
 }

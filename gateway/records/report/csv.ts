@@ -14,11 +14,18 @@ const seriesCells = ({ id, property }: Series): Cell[] => [id, property];
 const minutes = (ms: number): number => Number((ms / 60_000).toFixed(2));
 
 /** The text, a piece at a time. Nothing is given until the period and the id are known to be good. */
-export async function* csvOf(reader: Reader, table: CsvTable, period: Period, id: string | undefined): AsyncIterable<string> {
+export async function* csvOf(
+  reader: Reader,
+  table: CsvTable,
+  period: Period,
+  id: string | undefined,
+): AsyncIterable<string> {
   const rows =
-    table === 'intervals' ? intervals(reader, period, id)
-    : table === 'journal' ? journal(reader, period)
-    : { days, excursions, gaps }[table](reader, await reader.report(period, id));
+    table === 'intervals'
+      ? intervals(reader, period, id)
+      : table === 'journal'
+        ? journal(reader, period)
+        : { days, excursions, gaps }[table](reader, await reader.report(period, id));
   // Without the mark, Excel reads UTF-8 as the local code page.
   let bom = true;
   for await (const piece of rows) {
@@ -41,7 +48,13 @@ async function* days({ local }: Reader, { series }: Report): Rows {
 async function* gaps({ local }: Reader, { series }: Report): Rows {
   yield [[...SERIES, 'from', 'to', 'missing_minutes', 'from_utc']];
   for (const one of series) {
-    yield one.gaps.map(({ from, to, missingMs }) => [...seriesCells(one), local(from), local(to), minutes(missingMs), from]);
+    yield one.gaps.map(({ from, to, missingMs }) => [
+      ...seriesCells(one),
+      local(from),
+      local(to),
+      minutes(missingMs),
+      from,
+    ]);
   }
 }
 
@@ -82,5 +95,6 @@ async function* intervals(reader: Reader, period: Period, id: string | undefined
 
 async function* journal(reader: Reader, period: Period): Rows {
   yield [['number', 'time', 'type', 'text', 'time_utc']];
-  for await (const { number, at, type, text } of reader.journal(period)) yield [[number, reader.local(at), type, text, at]];
+  for await (const { number, at, type, text } of reader.journal(period))
+    yield [[number, reader.local(at), type, text, at]];
 }

@@ -29,17 +29,31 @@ function table(headings: string[], rows: Content[][]): Markup {
   return html`<div class="table"><table><thead><tr>${headings.map((text) => html`<th>${text}</th>`)}</tr></thead>\n${body}</table></div>`;
 }
 
-const figure = (value: number | undefined): string => (value === undefined ? '–' : (Number(value.toFixed(2)) + 0).toFixed(2));
+const figure = (value: number | undefined): string =>
+  value === undefined ? '–' : (Number(value.toFixed(2)) + 0).toFixed(2);
 const unitOf = (unit: string | undefined): string => (isTemperature(unit) ? `°${unit}` : (unit ?? ''));
 const time = (text: string): Markup => html`<time>${text}</time>`;
 const lines = (items: Content[]): Markup[] => items.map((item) => html`<div>${item}</div>`);
 
 function seriesSection(series: SeriesReport, period: Period, local: LocalTime): Markup {
   const { id, property, setup, days, total, gaps, setups } = series;
-  const row = (name: Content, { min, minAt, max, maxAt, mean, mkt, coverage }: Figures, timeFrom: number): Content[] => {
+  const row = (
+    name: Content,
+    { min, minAt, max, maxAt, mean, mkt, coverage }: Figures,
+    timeFrom: number,
+  ): Content[] => {
     const at = (instant: string | undefined): Content => instant && time(local(instant).slice(timeFrom, 16));
     // Rounded down, so that 100% means all.
-    return [name, figure(min), at(minAt), figure(max), at(maxAt), figure(mean), figure(mkt), `${Math.floor(coverage * 1000) / 10}%`];
+    return [
+      name,
+      figure(min),
+      at(minAt),
+      figure(max),
+      at(maxAt),
+      figure(mean),
+      figure(mkt),
+      `${Math.floor(coverage * 1000) / 10}%`,
+    ];
   };
   const figures = days.map((day) => row(time(day.day), day, 11));
   if (days.length > 1) figures.push(row(html`<b>Whole period</b>`, total, 5));
@@ -48,11 +62,19 @@ function seriesSection(series: SeriesReport, period: Period, local: LocalTime): 
 ${total.min !== undefined && html`<figure>${chartOf(series, period, local)}<figcaption>Line: mean. Band: minimum to maximum. Dashed: limits. Hatched: no readings.</figcaption></figure>`}
 ${table(['Day', 'Min', 'at', 'Max', 'at', 'Mean', 'MKT', 'Coverage'], figures)}
 <h3>Gaps</h3>
-${table(['From', 'To', 'Without readings'], gaps.map(({ from, to, missingMs }) => [time(local(from)), time(local(to)), formatDuration(missingMs)]))}
+${table(
+  ['From', 'To', 'Without readings'],
+  gaps.map(({ from, to, missingMs }) => [time(local(from)), time(local(to)), formatDuration(missingMs)]),
+)}
 <h3>Limits and calibration</h3>
 ${table(
   ['From', 'Low', 'High', 'Unit', 'Offset', 'Certificate', 'Calibration due'],
-  setups.map((it) => [time(local(it.from)), ...[it.low, it.high, it.unit && unitOf(it.unit), it.offset, it.certificate, it.calibrationDue].map((cell) => cell ?? '–')]),
+  setups.map((it) => [
+    time(local(it.from)),
+    ...[it.low, it.high, it.unit && unitOf(it.unit), it.offset, it.certificate, it.calibrationDue].map(
+      (cell) => cell ?? '–',
+    ),
+  ]),
 )}</section>\n`;
 }
 
@@ -82,10 +104,16 @@ export function* pageOf(report: Report, period: Period, local: LocalTime): Itera
 <p>Times are those of ${timezone}. Made ${local(madeAt)}. Values are calibrated, and means are weighted by time over the part that is covered. MKT is the mean kinetic temperature.</p>
 ${warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
 <h2>Excursions and other incidents</h2>
-${table(['Incident', 'Onset, alarm, end', 'Lasted', 'Peak', 'Actions'], excursions.map((it) => excursionRow(it, local)))}\n`.text;
+${table(
+  ['Incident', 'Onset, alarm, end', 'Lasted', 'Peak', 'Actions'],
+  excursions.map((it) => excursionRow(it, local)),
+)}\n`.text;
   for (const one of series) yield seriesSection(one, period, local).text;
   yield html`<h2>Events</h2>
-${table(['Time', 'Event'], events.map(({ at, text }) => [time(local(at)), text]))}
+${table(
+  ['Time', 'Event'],
+  events.map(({ at, text }) => [time(local(at)), text]),
+)}
 <p class="signature">Reviewed by ______________________ on ______________</p>
 </body></html>\n`.text;
 }

@@ -47,15 +47,19 @@ export class Reader {
   async series({ fromMs, toMs }: Window, wanted: Partial<Series> = {}): Promise<Found[]> {
     const { scribe, settings, desk } = this.#options;
     const found = new Map<string, Found>();
-    for (const series of await scribe.shelf.series(fromMs, toMs)) found.set(identityOf(series), { ...series, setup: {} });
+    for (const series of await scribe.shelf.series(fromMs, toMs))
+      found.set(identityOf(series), { ...series, setup: {} });
     for (const { label, property } of settings.history) {
       for (const { id, properties } of desk.run.ledger.engine.nodes(label)) {
         const series = { label, id: String(properties.id ?? id), property };
-        if (property === 'temp' || property in properties) found.set(identityOf(series), { ...series, setup: setupOf(property, properties) });
+        if (property === 'temp' || property in properties)
+          found.set(identityOf(series), { ...series, setup: setupOf(property, properties) });
       }
     }
     const all = [...found.values()].sort((a, b) => identityOf(a).localeCompare(identityOf(b)));
-    const fits = all.filter((it) => (['id', 'label', 'property'] as const).every((key) => (wanted[key] ?? it[key]) === it[key]));
+    const fits = all.filter((it) =>
+      (['id', 'label', 'property'] as const).every((key) => (wanted[key] ?? it[key]) === it[key]),
+    );
     if (fits.length > 0 || wanted.id === undefined) return fits;
     const others = all.map(({ id }) => id).filter((id) => id !== wanted.id);
     throw new UnknownNameError(`there is no such history of "${wanted.id}"${didYouMean(wanted.id, others)}`);
@@ -67,7 +71,12 @@ export class Reader {
   }
 
   async history(series: Found, window: Window, points: number): Promise<History> {
-    const { total: _total, days: _days, setups: _setups, ...history } = await this.#summarise(series, window, [], points);
+    const {
+      total: _total,
+      days: _days,
+      setups: _setups,
+      ...history
+    } = await this.#summarise(series, window, [], points);
     return history;
   }
 
@@ -84,7 +93,8 @@ export class Reader {
     for (const found of await this.series(period, { id })) {
       const summary = await this.#summarise(found, period, days, REPORT_POINTS);
       const due = summary.setup.calibrationDue;
-      if (due && due < (days.at(-1)?.day ?? '')) this.#warnings.add(`The calibration of ${found.id} was due on ${due}.`);
+      if (due && due < (days.at(-1)?.day ?? ''))
+        this.#warnings.add(`The calibration of ${found.id} was due on ${due}.`);
       series.push(summary);
     }
     const chronicle = new Chronicle(period, id, (entry) => this.#line(entry));
@@ -92,7 +102,17 @@ export class Reader {
     const madeAt = iso(this.nowMs);
     for await (const entry of entries) chronicle.add(entry);
     const { excursions, events, warnings } = chronicle.finish(open, madeAt);
-    return { gateway: gatewayId, timezone, firstDay, lastDay, madeAt, series, excursions, events, warnings: [...this.#warnings, ...warnings] };
+    return {
+      gateway: gatewayId,
+      timezone,
+      firstDay,
+      lastDay,
+      madeAt,
+      series,
+      excursions,
+      events,
+      warnings: [...this.#warnings, ...warnings],
+    };
   }
 
   async #summarise({ setup, ...series }: Found, window: Window, days: Day[], points: number): Promise<SeriesReport> {

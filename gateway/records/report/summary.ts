@@ -95,7 +95,10 @@ export class Summary {
     if (!touches(span, window)) return;
     const value = (stored: number): number => convert(stored, unit, this.#unit);
     // A span that straddles the window's edge may have had an extreme outside it.
-    for (const [extreme, atMs] of [[span.min, span.minAt], [span.max, span.maxAt]] as const) {
+    for (const [extreme, atMs] of [
+      [span.min, span.minAt],
+      [span.max, span.maxAt],
+    ] as const) {
       if (atMs >= window.fromMs && atMs < window.toMs) tally.see(value(extreme), atMs);
       else tally.see(value(span.mean), Math.max(span.from, window.fromMs));
     }

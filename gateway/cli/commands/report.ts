@@ -1,0 +1,55 @@
+import { pipeline } from 'node:stream/promises';
+import { formatDuration } from '../../../drivers/sdk/index.js';
+import { localTimes } from '../../records/report/period.js';
+import type { Figures, Report } from '../../records/types.js';
+import { connect } from '../connect.js';
+import type { ConfigOptions } from '../options.js';
+import { columns, print } from '../terminal.js';
+
+interface ReportOptions extends ConfigOptions {
+  from?: string;
+  to?: string;
+  format: 'text' | 'html' | 'csv' | 'json';
+  table?: string;
+}
+
+export default async function report(id: string | undefined, options: ReportOptions): Promise<void> {
+  const { from = '', to = '', table = '', format } = options;
+  const query = new URLSearchParams({ id: id ?? '', from, to, table, format: format === 'text' ? 'json' : format });
+  const [client, path] = [connect(options), `/api/report?${query}`];
+  if (format === 'text') for (const line of describe(await client.get<Report>(path))) print(line);
+  else await pipeline(await client.stream(path), process.stdout, { end: false });
+}
+
+function* describe({
+  gateway,
+  firstDay,
+  lastDay,
+  timezone,
+  series,
+  excursions,
+  events,
+  warnings,
+}: Report): Iterable<string> {
+  const local = localTimes(timezone);
+  yield `Records of ${gateway}, ${firstDay === lastDay ? firstDay : `${firstDay} to ${lastDay}`} (${timezone})`;
+  yield* warnings.map((warning) => `Warning: ${warning}`);
+  for (const { id, property, setup, days, total, gaps } of series) {
+    const row = (day: string, { min, max, mean, mkt, coverage }: Figures): string[] => [
+      day,
+      ...[min, max, mean, mkt].map((value) => value?.toFixed(2) ?? '-'),
+      `${Math.floor(coverage * 1000) / 10}%`,
+    ];
+    const rows = [...days.map((day) => row(day.day, day)), ...(days.length > 1 ? [row('all', total)] : [])];
+    yield* ['', `${id}: ${property}${setup.unit ? ` in ${setup.unit}` : ''}`];
+    yield* columns([['DAY', 'MIN', 'MAX', 'MEAN', 'MKT', 'COVERAGE'], ...rows]);
+    yield* gaps.map(({ from, to, missingMs }) => `gap of ${formatDuration(missingMs)}: ${local(from)} to ${local(to)}`);
+  }
+  yield* ['', excursions.length > 0 ? 'Excursions and other incidents' : 'No excursions or other incidents.'];
+  for (const { onsetAt, durationMs, active, peak, message, actions, acknowledged } of excursions) {
+    const extent = `${formatDuration(durationMs)}${active ? ' so far' : ''}${peak === undefined ? '' : `, peak ${peak}`}`;
+    yield `${local(onsetAt)}  ${message} (${extent}${acknowledged ? '' : ', not acknowledged'})`;
+    yield* actions.map(({ at, text }) => `  ${local(at)}  ${text}`);
+  }
+  if (events.length > 0) yield* ['', 'Events', ...events.map(({ at, text }) => `${local(at)}  ${text}`)];
+}
