@@ -28,8 +28,9 @@ export class Buttons {
     for (const button of this.#buttons) {
       for (const { id, properties } of changes) {
         const value = properties?.[button.property];
-        const node = typeof value === 'boolean' && this.#desk.run.ledger.engine.element(sourceId, id);
-        if (!node || !node.labels.includes(button.label) || node.properties.id !== button.id) continue;
+        if (typeof value !== 'boolean') continue;
+        const node = this.#desk.run.ledger.engine.element(sourceId, id);
+        if (!node?.labels.includes(button.label) || node.properties.id !== button.id) continue;
         if (!value) this.#released.add(button);
         // Not from within the transaction's listeners, some of which have yet to see it.
         else if (this.#released.delete(button)) queueMicrotask(() => this.#press(button));

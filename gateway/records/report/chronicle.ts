@@ -38,7 +38,8 @@ export class Chronicle {
       if (this.#subject === undefined || covers(this.#subject)) this.#addEvent(entry, entry.at, entry.until);
     } else if (entry.type === 'clock-step' && !entry.moved && Math.abs(entry.shiftMs) >= NOTABLE_STEP_MS) {
       const stampedTo = iso(Date.parse(entry.at) - Math.min(entry.shiftMs, 0));
-      if (this.#addEvent(entry, entry.at < entry.since ? entry.at : entry.since, stampedTo)) {
+      const stampedFrom = iso(Math.min(Date.parse(entry.at), Date.parse(entry.since)));
+      if (this.#addEvent(entry, stampedFrom, stampedTo)) {
         this.#warnings.add('The clock was found to be wrong, so times here may be too. See the events.');
       }
     } else this.#addEvent(entry, entry.type === 'outage' ? entry.from : entry.at, entry.at);
