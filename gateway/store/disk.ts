@@ -1,5 +1,7 @@
 import { ClassicLevel } from 'classic-level';
 import { Level } from 'level';
+import { isLocked } from './faults.js';
+import { mendTables } from './tables.js';
 
 export type Write = { type: 'put'; key: string; value: string } | { type: 'del'; key: string };
 export type Entry = [key: string, value: string];
@@ -53,9 +55,16 @@ export class LevelDisk implements Disk {
     await level?.close();
   }
 
+  /** Throws if another process has it open. LevelDB takes the lock before it finds that it must not exist. */
+  async checkUnlocked(): Promise<void> {
+    const probe = new Level(this.#folder, { createIfMissing: false, errorIfExists: true });
+    await probe.open().catch(({ cause }: Error) => (isLocked(cause) ? Promise.reject(cause) : undefined));
+  }
+
   /** Rebuilds LevelDB's own bookkeeping from the tables and logs that can still be read, and opens the result. */
   async repair(): Promise<void> {
     await this.close();
+    await mendTables(this.#folder);
     await ClassicLevel.repair(this.#folder);
     await this.open();
   }

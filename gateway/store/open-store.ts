@@ -70,6 +70,8 @@ async function create(folder: string, now: number, log: Log): Promise<void> {
 }
 
 async function load(folder: string, now: number, log: Log): Promise<Loaded> {
+  // Before its files are read, let alone mended.
+  await new LevelDisk(folder).checkUnlocked();
   const logs = await readLogs(folder);
   const examined = await examine(folder, async () => {
     log.warn(`a copy of the damaged store is in ${await copyAside(folder, logs, now)}`);

@@ -9,6 +9,7 @@ import { type Disk, LevelDisk, type Write } from './disk.js';
 import { isEnvironmentFault } from './faults.js';
 import { installDraft, readFormat, writeDraft } from './folder.js';
 import { type CommitRecord, commitKey, FORMAT, journalEntry, PREFIX } from './layout.js';
+import { damagedTables } from './tables.js';
 
 const COPY_PREFIX = 'damaged-';
 const COPIES_KEPT = 3;
@@ -22,13 +23,14 @@ export interface Examined {
 /** Opens and reads a store, repairing LevelDB's files if it must. `keepCopy` runs first if there is any damage. */
 export async function examine(folder: string, keepCopy: () => Promise<void>): Promise<Examined> {
   const disk = new LevelDisk(folder);
-  const damage = await missingFiles(folder);
+  const corruptTables = await damagedTables(folder);
+  const damage = [...(await missingFiles(folder)), ...corruptTables];
+  const noteFailure = (error: unknown): undefined => {
+    if (isEnvironmentFault(error)) throw error;
+    damage.push(messageOf(error));
+  };
   try {
-    const contents = await openAndRead(disk).catch(async (error: unknown) => {
-      if (isEnvironmentFault(error)) throw error;
-      damage.push(messageOf(error));
-      return undefined;
-    });
+    const contents = corruptTables.length > 0 ? undefined : await openAndRead(disk).catch(noteFailure);
     damage.push(...(await droppedFromLog(folder)));
     if (contents && damage.length + contents.damage.length === 0) return { disk, contents };
 

@@ -72,6 +72,35 @@ test.each(['table', 'manifest', 'current', 'format'])('a %s file that is cut sho
   }
 });
 
+test('no flipped bit near the end of a table, where its index is, takes the process down or costs a record', async () => {
+  const original = await filledStore();
+  const { size } = statSync(filesOf(original, FILES.table)[0]);
+  for (let back = 1; back < 600; back += 23) {
+    const directory = scratch();
+    cpSync(original, directory, { recursive: true });
+    flipBit(filesOf(directory, FILES.table)[0], size - back);
+    expect(await reopen(directory)).toEqual({ kept: COUNT, damage: [expect.any(String)] });
+  }
+});
+
+test('a flipped bit in the middle of a table costs one block of it', async () => {
+  const directory = await filledStore();
+  const [table] = filesOf(directory, FILES.table);
+  flipBit(table, statSync(table).size >> 1);
+  const { kept, damage } = await reopen(directory);
+  expect(damage[0]).toMatch(/the table \d+.ldb is corrupt/);
+  expect(kept).toBeGreaterThan(COUNT - 40);
+});
+
+test('a table that a cut left half written is no damage', async () => {
+  const directory = await filledStore();
+  writeFileSync(
+    join(directory, 'store/000099.ldb'),
+    readFileSync(filesOf(directory, FILES.table)[0]).subarray(0, 5000),
+  );
+  expect(await reopen(directory)).toEqual({ kept: COUNT, damage: [] });
+});
+
 test('a write-ahead log that is gone is missed', async () => {
   const directory = await filledStore();
   rmSync(filesOf(directory, FILES.log)[0]);
