@@ -2,10 +2,10 @@
 // pushed, a gateway with no page open does no work for it, and a slow page can build up no queue.
 import { type Freezer, freezerOf } from '../../drivers/sdk/freezer.js';
 import type { Row } from '../../drivers/sdk/index.js';
-import type { Wait } from '../engine/index.js';
 import type { IncidentList } from '../records/types.js';
 import { currentRun } from '../runtime/gateway.js';
 import { type Status, type Subject, statusOf } from './api.js';
+import { pressing, type Timer } from './pressing.js';
 import type { Routes } from './router.js';
 
 const MOST = { freezers: 500, timers: 100, rows: 20 };
@@ -14,11 +14,6 @@ const MAX_ROWS_READ = 2000;
 /** On a huge graph, an answer is reused for this many times as long as it took to make, so that alarms come first. */
 const REUSE_FACTOR = 20;
 const HUGE_TIMERS = 10_000;
-
-export interface Timer extends Wait {
-  /** The id of the freezer that it is about. */
-  freezer?: string;
-}
 
 export interface Overview {
   status: Status;
@@ -74,18 +69,4 @@ function overviewOf(subject: Subject): Overview {
       total,
     })),
   };
-}
-
-/**
- * A wait on a condition runs only while that condition holds, so it is always news. A wait for an instant, such as a
- * sensor's heartbeat, runs all the time, and is news only once the sensor has been quiet for most of it.
- */
-function pressing(waits: Wait[], freezers: Freezer[], now: number): Timer[] {
-  const bySubject = new Map(freezers.map((freezer) => [`Freezer ${freezer.id}`, freezer]));
-  return waits.flatMap((wait) => {
-    const freezer = bySubject.get(wait.subject);
-    const isOnCondition = wait.since !== undefined && !wait.call.startsWith('drasi.slidingWindow');
-    const isLate = freezer?.reportedAt !== undefined && now - freezer.reportedAt > 2 * (wait.due - now);
-    return isOnCondition || isLate ? [{ ...wait, freezer: freezer?.id }] : [];
-  });
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { TimerList } from '../../api.js';
-import type { Timer } from '../../overview.js';
+import type { Timer } from '../../pressing.js';
 import { useAnswer } from '../client.js';
 import { useSite } from '../live.js';
 import { countdown, counted, epochMs, nameOf, titled, when } from '../words.js';
@@ -20,7 +20,7 @@ export function Countdowns({ timers }: { timers: Timer[] }): VNode | null {
         {timers.map(({ queryId, subject, freezer, call, since, due }) => (
           <li key={`${queryId} ${subject} ${call}`} class="timer" title={call}>
             <p>
-              <strong>{titled(queryId)}</strong> · {freezer ? nameOf(freezer, overview) : subject}
+              <strong>{titled(queryId)}{/critical/i.test(call) && ' (critical)'}</strong> · {freezer ? nameOf(freezer, overview) : subject}
               <small class="muted">
                 {since === undefined ? 'No news of it' : `Since ${when(since, overview)}`} · due at{' '}
                 {when(due, overview)}
