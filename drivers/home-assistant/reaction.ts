@@ -30,6 +30,7 @@ const retain = (topic: string, payload: string): Message => ({ topic, payload, q
 export class HomeAssistantReaction extends ReactionBase {
   readonly typeName = 'home-assistant';
   override defaultRecoveryPolicy = 'autoSkipGap' as const;
+  override needsQueries = false;
   readonly #settings: HomeAssistantSettings;
   readonly #rows = new AlarmRows();
   #run: Run | undefined;
