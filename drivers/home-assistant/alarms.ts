@@ -23,7 +23,7 @@ export class AlarmRows {
   list(incidents: NodeReading[]): Alarm[] {
     const open = incidents.map((it) => it.properties).filter((it) => it.active && !this.#queries.has(String(it.query)));
     return [
-      ...open.map((incident) => alarmOf({ ...incident, id: incident.subject }, '')),
+      ...open.map((incident) => alarmOf({ ...incident, id: undefined, ids: incident.subjects }, '')),
       ...[...this.#queries].flatMap(([queryId, { rows }]) => [...rows.values()].map((row) => alarmOf(row, queryId))),
     ];
   }

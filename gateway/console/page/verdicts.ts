@@ -19,7 +19,7 @@ export function toneOf({ active, severity }: Incident): Tone {
 }
 
 export function freezerVerdict({ id, reading, temp = 0, low, high }: Freezer, { alarms, results }: Overview): Verdict {
-  const [worst, ...others] = alarms?.incidents.filter(({ active, subject }) => active && subject === id) ?? [];
+  const [worst, ...others] = alarms?.incidents.filter(({ active, subjects }) => active && subjects.includes(id)) ?? [];
   if (worst)
     return { tone: toneOf(worst), text: titled(worst.alarm) + (others.length > 0 ? ` +${others.length}` : '') };
   if (reading !== 'current') return { tone: 'unknown', text: UNUSABLE[reading] };

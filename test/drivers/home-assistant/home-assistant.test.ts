@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { consoleSite, FRIDGES, ODD_NAME } from '../../support/console.js';
+import { consoleSite, FRIDGES, ODD_NAME, TOO_WARM_ALARM } from '../../support/console.js';
 import { MINUTE } from '../../support/gateway.js';
 import { mqttClient, startBroker } from '../../support/mqtt.js';
 
@@ -50,6 +50,23 @@ test('values, alarms and availability, for a subscriber that comes late', async 
   await expect.poll(states).toMatchObject({ 'Vaccines Temperature': 'unavailable', 'Vaccines Door': 'unavailable' });
   await site.reload({});
   await expect.poll(() => states()['test Alarm']).toBe('unavailable');
+});
+
+test('an incident is an alarm with no query named, and stays one when acknowledged', async () => {
+  const site = await consoleSite({ queries: [TOO_WARM_ALARM], reactions: reactions({ queries: [] }) });
+  const { states, latest } = await homeAssistant(site.brokerPort);
+  await site.report('vaccines', { temp: 9 });
+  site.clock.advance(15 * MINUTE);
+  await expect.poll(() => states()['Vaccines Alarm']).toBe('ON');
+  expect((await site.call('/api/acknowledge', { body: { by: 'a', all: true } })).status).toBe(200);
+  await site.report('vaccines', { temp: 10 });
+  await expect.poll(states).toMatchObject({ 'Vaccines Temperature': '10', 'Vaccines Alarm': 'ON' });
+  expect(JSON.parse(latest().get('stillwatch/test/home-assistant/freezer__vaccines/alarm/attributes'))).toEqual({
+    count: 1,
+    alarms: [{ kind: 'too-warm', severity: 'warning', message: 'Vaccines is too warm' }],
+  });
+  await site.report('vaccines', { temp: 4 });
+  await expect.poll(() => states()['test Alarm']).toBe('OFF');
 });
 
 test('ids that differ only in what discovery forbids stay apart, and what has not changed is sent once', async () => {

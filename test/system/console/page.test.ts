@@ -90,7 +90,9 @@ test('over TLS and by keyboard alone: sign in, mute, acknowledge, silence and si
   await use('Acknowledge', 'Moved the <stock>\n');
   await shown(page.locator('.incident')).toContain('Acknowledged by Pharmacist at 21:15: Moved the <stock>');
   await use('Silence the site', '\t', 'Repair\n');
-  await shown(page.locator('.notice')).toContain('The whole site is silenced until 22:15 (1 h left), by Pharmacist: Repair');
+  await shown(page.locator('.notice')).toContain(
+    'The whole site is silenced until 22:15 (1 h left), by Pharmacist: Repair',
+  );
   await use('End silence', '\n');
   await shown(page.locator('main')).not.toContain('silenced');
   await use('Sign out Pharmacist');

@@ -27,7 +27,10 @@ test('promtool finds nothing wrong with the metrics', async () => {
   await expect.poll(metrics).toContain('stillwatch_incidents_active{severity="warning"} 1\n');
   const input = await metrics();
   expect(input).toContain('stillwatch_input_rejected_total{source="wifi"} 1\n');
-  expect(spawnSync('promtool', ['check', 'metrics'], { input, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+  expect(spawnSync('promtool', ['check', 'metrics'], { input, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });
 
 test('Prometheus scrapes through the login, and gets names intact and no value from a faulty probe', async () => {

@@ -23,7 +23,7 @@ export function acknowledge(incidents: Incident[]): Action {
   return {
     route: 'acknowledge',
     title: incidents.length === 1 ? 'Acknowledge the alarm' : `Acknowledge ${counted(incidents.length, 'alarm')}`,
-    effect: 'Reminders stop, and your name and note go into the record.',
+    effect: 'The siren and reminders stop, unless it gets worse. Your name and note go into the record.',
     verb: 'Acknowledge',
     note: 'What was done?',
     targets: incidents.map(({ id }) => ({ incident: id })),
@@ -80,7 +80,7 @@ export function ActionDialog({ action, onClosed }: { action: Action; onClosed():
     setOutcome({ isBusy: true });
     try {
       for (const [index, target] of action.targets.entries()) {
-        const body = { by: user, ...typed, ...target, requestId: `${requestId}-${index}` };
+        const body = { ...typed, ...target, requestId: `${requestId}-${index}` };
         await ask(action.route, { method: 'POST', body });
       }
       dialog.current?.close();

@@ -43,7 +43,7 @@ function Alarm({ incident }: { incident: Incident }): VNode {
         <h3>
           <Pill tone={toneOf(incident)} text={incident.active ? titled(severity) : 'Over'} />
           {titled(alarm)}
-          {subject && `: ${nameOf(subject, overview)}`}
+          {freezer && `: ${freezer.name}`}
         </h3>
         <p>{message}</p>
         <p class="muted">{facts.filter(Boolean).join(' · ')}</p>

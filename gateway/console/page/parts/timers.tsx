@@ -20,7 +20,11 @@ export function Countdowns({ timers }: { timers: Timer[] }): VNode | null {
         {timers.map(({ queryId, subject, freezer, call, since, due }) => (
           <li key={`${queryId} ${subject} ${call}`} class="timer" title={call}>
             <p>
-              <strong>{titled(queryId)}{/critical/i.test(call) && ' (critical)'}</strong> · {freezer ? nameOf(freezer, overview) : subject}
+              <strong>
+                {titled(queryId)}
+                {/critical/i.test(call) && ' (critical)'}
+              </strong>{' '}
+              · {freezer ? nameOf(freezer, overview) : subject}
               <small class="muted">
                 {since === undefined ? 'No news of it' : `Since ${when(since, overview)}`} · due at{' '}
                 {when(due, overview)}

@@ -41,7 +41,7 @@ export function FreezerView({ id }: { id: string }): VNode {
           </p>
         )}
       </div>
-      {alarms && <Alarms {...alarms} incidents={alarms.incidents.filter(({ subject }) => subject === id)} />}
+      {alarms && <Alarms {...alarms} incidents={alarms.incidents.filter(({ subjects }) => subjects.includes(id))} />}
       <Countdowns timers={timers.shown.filter((timer) => timer.freezer === id)} />
     </>
   );
