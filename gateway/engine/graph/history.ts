@@ -85,9 +85,9 @@ export class History {
       }
       return low;
     };
-    let start = countBefore(from);
-    if (withInitial && start > 0 && start === countBefore(from + 1)) start--;
-    return Array.from({ length: from > to ? 0 : countBefore(to + 1) - start }, (_, i) => at(start + i));
+    const [start, end, initial] = [countBefore(from), countBefore(to + 1), countBefore(from + 1) - 1];
+    const versions = Array.from({ length: end - start }, (_, i) => at(start + i));
+    return withInitial && initial >= 0 && (initial < start || initial >= end) ? [at(initial), ...versions] : versions;
   }
 
   restamp(move: (stamp: number) => number): void {

@@ -1,5 +1,3 @@
-import type { Value } from '../../cypher/index.js';
-import { unchanged } from '../equality.js';
 import type { Origin } from './correlate.js';
 import { Operator } from './operator.js';
 import type { Compiled, Row } from './row.js';
@@ -7,7 +5,8 @@ import type { Run } from './run.js';
 
 /**
  * The end of an EXISTS or pattern comprehension. The subquery has been aggregated to one row for each origin; this
- * writes a value of that row into a slot of the origin's input, and hands the input on.
+ * writes a value of that row into a slot of the origin's input, and hands the input on. The value is no part
+ * of the input, which so has not changed unless it came in changed.
  */
 export class Rejoin extends Operator {
   constructor(
@@ -20,11 +19,9 @@ export class Rejoin extends Operator {
 
   put(summary: Row): void {
     const origin = summary.origin as Origin;
-    const { input } = origin;
-    const value = this.result(summary.values, summary);
-    const changed = origin.changed || !unchanged(input.values[this.slot] as Value, value);
+    const { input, changed } = origin;
     origin.changed = false;
-    input.values[this.slot] = value;
+    input.values[this.slot] = this.result(summary.values, summary);
     this.next.put(input, changed);
   }
 

@@ -85,6 +85,7 @@ export class TimeCall extends Operator {
 
 class RowInvocation implements Invocation<Json> {
   readonly now: number;
+  readonly isInTransaction: boolean;
   readonly rowChanged: boolean;
   readonly firedBeforeStep: boolean;
   mark: Json | undefined;
@@ -99,7 +100,8 @@ class RowInvocation implements Invocation<Json> {
   ) {
     const { now, cause } = row.run;
     this.now = now;
-    this.rowChanged = changed && cause === 'change';
+    this.isInTransaction = cause === 'change';
+    this.rowChanged = changed && this.isInTransaction;
     this.firedBeforeStep = cell.hasFired && cause === 'shift';
     this.mark = cell.mark;
   }

@@ -1,4 +1,4 @@
-import { decode, encode, keyOf, type Value } from '../../cypher/index.js';
+import { decode, encode, keyOf, same, type Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
 import type { Invocation, TimeFunction } from './time-function.js';
 
@@ -26,7 +26,11 @@ function previousFunction(
   };
 }
 
-export const previousValue = previousFunction('drasi.previousValue', (call) => call.rowChanged);
+/** A value can change while its row does not, if it reads a pattern or a relationship's nodes. */
+export const previousValue = previousFunction(
+  'drasi.previousValue',
+  (call, was, value) => call.rowChanged || (call.isInTransaction && !same(decode(was), value)),
+);
 
 export const previousDistinctValue = previousFunction(
   'drasi.previousDistinctValue',

@@ -8,6 +8,8 @@ import type { ClockStep } from './clock-step.js';
  */
 export interface Invocation<Mark> {
   readonly now: number;
+  /** Whether a source's change is the reason for this evaluation. */
+  readonly isInTransaction: boolean;
   /** Whether a source's change has changed the row. False for a timer, a restart or an edit. */
   readonly rowChanged: boolean;
   /** When a row that has no mark is taken to have changed. */

@@ -182,6 +182,16 @@ describe('previous values', () => {
     expect(events.map(([, , row]) => row)).toEqual([{ was: null }, { was: 1 }]);
   });
 
+  test('a count of matches has a previous value, but a pattern in a filter does not advance any other', () => {
+    const events = play(
+      `MATCH (f:Freezer) WHERE size([(f)-->(d) | d]) < 9
+       RETURN drasi.previousValue(f.temp) AS temp, drasi.previousValue(size([(f)-->(d) | d])) AS doors`,
+      ['12:00', freezer('a', 1)],
+      ['12:01', node('Door', 'd'), link('a', 'HAS', 'd')],
+    );
+    expect(events.at(-1)).toEqual(['12:01', 'UPDATE', { temp: null, doors: 0 }]);
+  });
+
   test('the previous distinct value outlasts repeats, and may be of any type', () => {
     const since = new Date(at('11:00'));
     const events = play(

@@ -82,7 +82,8 @@ export class ReferenceTime {
 
   private log(site: unknown, { id, vars, calls }: Tuple, args: Value[]): Moments[] {
     const before = this.earlier.get(site)?.get(id) ?? [];
-    const content = this.describe([...vars.values(), ...(calls?.values() ?? [])]);
+    const aggregates = [...(calls ?? [])].filter(([e]) => e.role === 'aggregate').map(([, value]) => value);
+    const content = this.describe([...vars.values(), ...aggregates, ...args]);
     const isChange = this.isTransaction && content !== before.at(-1)?.content;
     const log = [...before, { now: this.now, args, content, isChange }];
     this.logs.set(site, (this.logs.get(site) ?? new Map()).set(id, log));
