@@ -91,8 +91,7 @@ export class Scribe {
   async #flushHistory(): Promise<void> {
     const { run } = this.#desk;
     this.shelf.isYoung(run.now() - run.report().startedAt);
-    const lost = await this.shelf.flush();
-    if (lost > 0) this.#noteLoss('some history was lost while the records could not be written');
+    if (await this.shelf.flush()) this.#noteLoss('some history was lost while the records could not be written');
   }
 
   #noteLoss(what: string): void {

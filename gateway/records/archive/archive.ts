@@ -5,11 +5,12 @@ import { messageOf } from '../../../drivers/sdk/index.js';
 import { Listeners, waitAtMost } from '../../runtime/async.js';
 import { seal, unseal } from '../../store/checksum.js';
 import { type Entry, type KeyRange, LevelDisk, type Scan, type Write } from '../../store/disk.js';
+import { damagedTables } from '../../store/tables.js';
 import { UnavailableError } from '../errors.js';
 import { FOLDER } from './layout.js';
 import { type Opening, openArchive } from './open-archive.js';
 
-/** In real time. A write that takes longer counts as failing, and is not waited for at a stop. */
+/** In real time. A write that takes longer counts as failing. */
 const STALL_MS = 30_000;
 const CLOSE_MS = 5000;
 
@@ -22,6 +23,8 @@ export class Archive {
   readonly onHealthChange = new Listeners();
   readonly #disk: LevelDisk;
   #isOpen = false;
+  /** The damaged tables, once they have been looked for. */
+  #corrupt: string[] | undefined;
   #isClosed = false;
   #failure: string | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
@@ -94,24 +97,31 @@ export class Archive {
   }
 
   async #attempt(work: () => Promise<void>): Promise<void> {
-    const stall = setTimeout(() => this.#setFailure(`the disk has hung for over ${STALL_MS / 1000} s`), STALL_MS);
+    let stall: NodeJS.Timeout | undefined;
     try {
       if (!this.#isOpen) {
-        // LevelDB refuses all writes once a compaction has met a damaged table, and would meet it again.
-        const damage = this.#failure !== undefined && isCorruption(this.#failure) ? [this.#failure] : [];
-        const opening = await openArchive(this.folder, this.#disk, damage);
+        const opening = await openArchive(this.folder, this.#disk, () => this.#damagedTables());
         this.#isOpen = true;
+        this.#corrupt = [];
         this.onOpened.call(opening);
       }
+      stall = setTimeout(() => this.#setFailure(`the disk has hung for over ${STALL_MS / 1000} s`), STALL_MS);
       await work();
       this.#setFailure(undefined);
     } catch (error) {
       this.#isOpen = false;
+      if (isCorruption(messageOf(error))) this.#corrupt = undefined;
       this.#setFailure(messageOf(error));
       throw error;
     } finally {
       clearTimeout(stall);
     }
+  }
+
+  /** It reads them all, which takes a while when they hold years, so it is not done again at each retry. */
+  async #damagedTables(): Promise<string[]> {
+    this.#corrupt ??= await damagedTables(this.folder);
+    return this.#corrupt;
   }
 
   #setFailure(failure: string | undefined): void {

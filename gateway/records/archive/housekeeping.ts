@@ -87,7 +87,7 @@ async function keysOf(archive: Archive, prefix: string, limit?: number): Promise
   return keys;
 }
 
-export async function sizeOf(folder: string): Promise<number> {
+async function sizeOf(folder: string): Promise<number> {
   let bytes = 0;
   // One at a time, since the main store's commits share the thread pool. LevelDB may delete a file meanwhile.
   for (const name of await readdir(folder)) bytes += (await stat(join(folder, name)).catch(() => undefined))?.size ?? 0;

@@ -47,8 +47,8 @@ export class Journal {
       if (entry.type === 'clock-step' && entry.moved) {
         for (const [index, earlier] of recent.entries()) recent[index] = moved(earlier, entry);
       }
-      const settledAt = iso(Date.parse(entry.at) - YOUNG_MS);
-      while (recent[0] && recent[0].at < settledAt) yield recent.shift() as JournalEntry;
+      const isSettled = ({ at }: JournalEntry): boolean => Math.abs(Date.parse(entry.at) - Date.parse(at)) > YOUNG_MS;
+      while (recent[0] && isSettled(recent[0])) yield recent.shift() as JournalEntry;
       recent.push(entry);
     }
     yield* recent;

@@ -1,5 +1,5 @@
-// The records are too many to read or copy at each start, as the main store is. So LevelDB's own files are checked and
-// repaired in place, and a record's checksum is checked when it is read.
+// The records are too many to decode at each start, or to copy aside when damaged, as the main store is. So LevelDB's
+// own files are checked and repaired in place, and a record's checksum is checked when it is read.
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../../drivers/sdk/index.js';
 import type { LevelDisk } from '../../store/disk.js';
@@ -13,20 +13,26 @@ export interface Opening {
   damage: string[];
 }
 
-/** `damage` is what is already known to be wrong. */
-export async function openArchive(folder: string, disk: LevelDisk, damage: string[]): Promise<Opening> {
+/** LevelDB can abort the process on a damaged table, so `damagedTables` is asked before it sees any. */
+export async function openArchive(
+  folder: string,
+  disk: LevelDisk,
+  damagedTables: () => Promise<string[]>,
+): Promise<Opening> {
+  await disk.close();
   const isNew = !existsSync(folder) && !(await hasDraft(folder));
   if (isNew) await writeDraft(folder, async () => {});
   if (!existsSync(folder)) await installDraft(folder);
   const format = await readFormat(folder);
   refuseNewer(folder, format);
 
-  const missing = await missingFiles(folder);
-  await (damage.length > 0 ? disk.repair() : disk.open()).catch((error: unknown) => {
-    if (isEnvironmentFault(error)) throw error;
-    missing.push(messageOf(error));
+  const corrupt = await damagedTables();
+  const damage = [...(await missingFiles(folder)), ...corrupt];
+  await (corrupt.length > 0 ? disk.repair() : disk.open()).catch((error: unknown) => {
+    if (isEnvironmentFault(error) || corrupt.length > 0) throw error;
+    damage.push(messageOf(error));
     return disk.repair();
   });
   if (format === undefined) await writeFormat(folder);
-  return { isNew, damage: [...damage, ...missing, ...(await droppedFromLog(folder))] };
+  return { isNew, damage: [...damage, ...(await droppedFromLog(folder))] };
 }

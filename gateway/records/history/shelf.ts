@@ -24,7 +24,7 @@ export class Shelf {
   /** Those of this run, while a clock step would still move them. */
   #young: Set<Block> | undefined = new Set();
   #origin = newOrigin().slice(0, 6);
-  #lost = 0;
+  #hasLost = false;
 
   constructor(archive: Archive) {
     this.#archive = archive;
@@ -33,6 +33,9 @@ export class Shelf {
   readonly put = (block: Block): void => {
     this.#unwritten.add(block);
     this.#young?.add(block);
+    if (this.#unwritten.size <= MAX_UNWRITTEN || this.#archive.failure === undefined) return;
+    const [oldest] = this.#unwritten;
+    this.#hasLost = this.#unwritten.delete(oldest as Block);
   };
 
   /** Whether a clock step would move this run's history, at this age of the run. */
@@ -53,8 +56,8 @@ export class Shelf {
     }
   }
 
-  /** Returns how many blocks were lost since the last flush that worked. The caller has one in flight at most. */
-  async flush(): Promise<number> {
+  /** Returns whether blocks were lost since the last flush that worked. The caller has one in flight at most. */
+  async flush(): Promise<boolean> {
     const [blocks, moved] = [[...this.#unwritten], [...this.#moved]];
     const edits = new Map<string, string | undefined>(moved.map((key) => [key, undefined]));
     for (const block of blocks) {
@@ -63,21 +66,16 @@ export class Shelf {
       const day = dayOf(startOf(block));
       edits.set(dayKey('day', day), '').set(seriesKey('series', day, block.series), '');
     }
-    try {
-      await this.#archive.write(edits);
-    } catch (error) {
-      for (const block of blocks.slice(0, -MAX_UNWRITTEN)) this.#lost += Number(this.#unwritten.delete(block));
-      throw error;
-    }
+    await this.#archive.write(edits);
     for (const key of moved) this.#moved.delete(key);
     for (const block of blocks) {
       this.#indexed.add(block);
       // It may have grown during the write.
       if (edits.get(this.#keyOf(block)) === encodeBlock(block)) this.#unwritten.delete(block);
     }
-    const lost = this.#lost;
-    this.#lost = 0;
-    return lost;
+    const hasLost = this.#hasLost;
+    this.#hasLost = false;
+    return hasLost;
   }
 
   /** The series that may have history in a period. */

@@ -3,10 +3,7 @@ import type { Transaction } from '../../runtime/timeline.js';
 import type { ButtonSettings } from '../settings.js';
 import type { Desk } from './desk.js';
 
-/**
- * A press is a property that turns from false to true while the gateway is watching. So a button that is stuck, or
- * held during a start, does nothing.
- */
+/** A press is a property that turns from false to true. So a button that is stuck acts once, and not at each start. */
 export class Buttons {
   readonly #buttons: ButtonSettings[];
   readonly #desk: Desk;

@@ -5,7 +5,7 @@ import type { JournalEvent } from '../types.js';
 import { type Graph, iso, NodeTable } from './node-table.js';
 
 /** While entries cannot be written. What people did is kept up to twice this. */
-export const MAX_PENDING = 10_000;
+const MAX_PENDING = 10_000;
 
 export type PendingEntry = JournalEvent & { uid: string; at: string };
 

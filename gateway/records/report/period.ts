@@ -1,7 +1,7 @@
 import { Temporal } from 'temporal-polyfill';
 import { InputError } from '../../../drivers/sdk/index.js';
 
-export const MAX_DAYS = 3660;
+const MAX_DAYS = 3660;
 
 /** From one instant up to another, in epoch ms. */
 export interface Window {

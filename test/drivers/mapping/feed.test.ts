@@ -5,6 +5,26 @@ import { mappingBench } from './bench.js';
 const TEMP = { fields: { temp: { invalid: [-127] } } };
 const DOOR = { fields: { door: { type: 'boolean' } } };
 
+describe("a node's calibration offset", () => {
+  it('is added after the check for faults, and the raw value is kept', async () => {
+    const { send } = mappingBench({ ...TEMP, properties: { tempOffset: 0.2 } });
+    expect(await send({ temp: 4.1 })).toMatchObject({ temp: 4.3, tempRaw: 4.1 });
+    expect(await send({ temp: -127 })).toMatchObject({ temp: 4.3, tempRaw: 4.1, faults: ['temp'] });
+  });
+
+  it('faults the reading if it is not a number', async () => {
+    const { send, cause } = mappingBench({ ...TEMP, properties: { tempOffset: '0,2' } });
+    expect(await send({ temp: 4 })).toMatchObject({ faults: ['temp'] });
+    expect(cause()).toContain('tempOffset must be a number');
+  });
+
+  it('is left alone where the device reports it', async () => {
+    const { send } = mappingBench({ fields: { temp: {}, tempOffset: {} } });
+    await send({ temp: 4, tempOffset: 1 });
+    expect(await send({ temp: 4 })).toMatchObject({ temp: 4 });
+  });
+});
+
 describe('faults', () => {
   it('keep the last good value, and do not report it again', async () => {
     const { send, written, cause } = mappingBench(TEMP);

@@ -4,28 +4,46 @@ import { parse } from 'yaml';
 import { drasiChangeOf } from '../../../drivers/uplink/drasi.js';
 import { httpCollector } from '../../support/collector.js';
 import { networkSite, WARM } from '../../support/network-site.js';
+import { site } from '../../support/site.js';
 
-/** Runs the manual's example that has this id, against a local server. */
-async function example(id, path = '') {
+/** The manual's example that has this id, aimed at a local server. */
+async function entryOf(id, path = '') {
   const manual = readFileSync('docs/drivers/uplink.md', 'utf8');
   const [entry] = parse(new RegExp(`^- id: ${id}$[^\`]*`, 'm').exec(manual)[0]);
   const peer = await httpCollector();
-  const site = await networkSite({
-    queries: [{ ...WARM, id: 'too-warm' }],
-    reactions: [{ ...entry, url: peer.url + path }],
+  return { peer, reactions: [{ ...entry, url: peer.url + path }] };
+}
+
+async function example(id, path) {
+  const { peer, reactions } = await entryOf(id, path);
+  return { peer, site: await networkSite({ queries: [{ ...WARM, id: 'too-warm' }], reactions }) };
+}
+
+async function phoneExample(id) {
+  const { peer, reactions } = await entryOf(id);
+  const query = `${WARM.query}, 'too-warm' AS alarm, f.id + ' is too warm' AS message`;
+  const box = await site({
+    queries: [
+      { id: 'warm', query },
+      { rule: 'notify', params: { settle: '1s' } },
+    ],
+    reactions,
   });
-  return { site, peer, bodies: () => peer.accepted().map(({ body }) => body) };
+  await box.start();
+  return { send: (await box.sensor()).send, peer, bodies: () => peer.accepted().map(({ body }) => body) };
 }
 
 describe("the manual's example", () => {
-  it('for ntfy is a sentence', async () => {
-    const { site, peer, bodies } = await example('phone');
-    for (const temp of [35, 36, 0]) await site.send('f/R&D', { temp });
+  it('for ntfy is a sentence when an incident opens and when it clears, and at no reading between', async () => {
+    const { send, peer, bodies } = await phoneExample('phone');
+    for (const temp of [35, 36]) await send('f/R&D', { temp });
+    await expect.poll(bodies).toHaveLength(1);
+    await send('f/R&D', { temp: 0 });
     await expect
       .poll(bodies)
       .toEqual([
-        expect.stringMatching(/^R&D is too warm: 35 degrees \(test, \d{4}-\d\d-\d\d \d\d:\d\d\)$/),
-        expect.stringMatching(/^R&D is cold again \(test, /),
+        expect.stringMatching(/^R&D is too warm \(test, \d{4}-\d\d-\d\d \d\d:\d\d\)$/),
+        expect.stringMatching(/^Cleared, but not acknowledged: R&D is too warm \(test, /),
       ]);
     expect(peer.requests[0].headers).toMatchObject({
       title: 'Freezer alarm',
@@ -34,13 +52,13 @@ describe("the manual's example", () => {
   });
 
   it('for a webhook is JSON, and a rate limit repeats no message', async () => {
-    const { site, peer, bodies } = await example('chat');
+    const { send, peer, bodies } = await phoneExample('chat');
     peer.answer = (_, response) => response.writeHead(peer.requests.length % 2 === 0 ? 429 : 200).end();
     const ids = ['say "hi"', 'b', 'c'];
-    await Promise.all(ids.map((id) => site.send(`f/${id}`, { temp: 35 })));
+    await Promise.all(ids.map((id) => send(`f/${id}`, { temp: 35 })));
     await expect
       .poll(() => bodies().map((body) => JSON.parse(body).text))
-      .toEqual(ids.map((id) => `${id} is too warm: 35 degrees`));
+      .toEqual(ids.map((id) => `test: ${id} is too warm`));
     expect(peer.requests[0].headers['content-type']).toBe('application/json');
   });
 

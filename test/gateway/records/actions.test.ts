@@ -69,7 +69,10 @@ test('over MQTT only a named user may act, and what was confirmed survives a kil
   await box.kill('SIGKILL');
   await box.start();
   const { entries } = await box.api('journal?from=yesterday&to=today');
-  expect(entries.slice(2)).toMatchObject([{ by: 'desk (Ana)', via: 'mqtt' }, { type: 'outage', clean: false }]);
+  expect(entries.slice(2)).toMatchObject([
+    { by: 'desk (Ana)', via: 'mqtt' },
+    { type: 'outage', clean: false },
+  ]);
 });
 
 test('the commands list, mute, silence, acknowledge and report', async () => {
@@ -80,7 +83,9 @@ test('the commands list, mute, silence, acknowledge and report', async () => {
   const said = async (line) => (await box.run(...line.split(' '))).stdout;
   await Promise.all(['mute --by Ana --for 5m', 'silence a --by Ben', 'ack 1 --by Cy -m fixed'].map(said));
   const period = '--from yesterday --to today';
-  const [list, text, csv] = await Promise.all(['incidents', `report a ${period}`, `report --table journal ${period}`].map(said));
+  const [list, text, csv] = await Promise.all(
+    ['incidents', `report a ${period}`, `report --table journal ${period}`].map(said),
+  );
   expect(list).toMatch(/^1 +warning .* not yet +Cy +a: hot\nThe siren is muted .* by Ana.\na is silenced .* by Ben.$/m);
   expect(text).toMatch(/^all +9.00 +9.00 +9.00 /m);
   for (const output of [text, csv]) expect(output).toContain('acknowledged by Cy (cli): fixed');

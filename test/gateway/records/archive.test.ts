@@ -34,7 +34,14 @@ async function damaged(damage) {
   await room.journaled();
   await room.service.stop();
   const folder = join(room.dataDir, 'records');
-  await damage((pattern) => join(folder, readdirSync(folder).find((name) => pattern.test(name))), folder);
+  await damage(
+    (pattern) =>
+      join(
+        folder,
+        readdirSync(folder).find((name) => pattern.test(name)),
+      ),
+    folder,
+  );
   const again = await room.restart(MINUTE);
   await again.journaled();
   await again.report('b', 9);
@@ -58,6 +65,13 @@ test.each([
   const room = await damaged(damage);
   expect(await daysWithHistory(room)).toEqual(['2026-01-05']);
   expect((await room.journal()).filter(({ text }) => text.includes('the records were damaged'))).toHaveLength(1);
+});
+
+test('a flipped bit in a table is found before LevelDB reads it', async () => {
+  const room = await damaged((find) => flip(find(/\.ldb$/), 40));
+  expect((await room.journal()).map(({ text }) => text)).toContainEqual(
+    expect.stringMatching(/the table .* is corrupt/),
+  );
 });
 
 test('records that are gone do not start again in silence', async () => {
@@ -97,7 +111,9 @@ test('a newer format is left untouched, and alarms go on', async () => {
 
 test('while the records cannot be written, actions are confirmed, and a restart loses no entry', async () => {
   const before = await recorded();
-  const write = vi.spyOn(before.service.records.archive, 'write').mockRejectedValue(new Error('No space left on device'));
+  const write = vi
+    .spyOn(before.service.records.archive, 'write')
+    .mockRejectedValue(new Error('No space left on device'));
   await before.report('a', 9);
   await before.act('mute', {});
   expect(write).toHaveBeenCalled();
@@ -151,7 +167,9 @@ async function kept(limits, nowMs = NOON + 4 * DAY + HOUR) {
   const room = await recorded(5);
   await room.service.stop();
   const [archive, losses] = [new Archive(room.dataDir), []];
-  await keepHouse(archive, { retention: 99 * DAY, diskBudget: 1e9, keepFree: 0, ...limits }, nowMs, (it) => losses.push(it));
+  await keepHouse(archive, { retention: 99 * DAY, diskBudget: 1e9, keepFree: 0, ...limits }, nowMs, (it) =>
+    losses.push(it),
+  );
   await archive.close();
   const again = await room.restart(0);
   return { days: (await daysWithHistory(again)).map((day) => day.slice(8)), entries: await again.journal(), losses };
@@ -176,6 +194,6 @@ test('on a full disk, the last 30 days stay', async () => {
 
 test('a running gateway keeps house by itself', async () => {
   const room = await recorded(2, { records: { diskBudget: '1kB' } });
-  await expect.poll(async () => (await room.pass(MINUTE), room.told())).toContain('loss');
+  await expect.poll(() => room.pass(MINUTE).then(room.told)).toContain('loss');
   expect(await daysWithHistory(room)).toEqual(['2026-01-06']);
 });

@@ -58,7 +58,10 @@ test.each([
   const midnights = edges.map(Date.parse);
   const step = fc.record({
     seconds: fc.oneof({ arbitrary: fc.integer({ min: 1, max: 900 }), weight: 30 }, fc.integer({ min: 901, max: 5000 })),
-    temp: fc.oneof({ arbitrary: fc.integer({ min: -3000, max: 1200 }).map((it) => it / 100), weight: 12 }, fc.constant('nan')),
+    temp: fc.oneof(
+      { arbitrary: fc.integer({ min: -3000, max: 1200 }).map((it) => it / 100), weight: 12 },
+      fc.constant('nan'),
+    ),
   });
   const before = await coldRoom({ at: midnights[0] - HOUR, timezone, queries: [], records: {} });
   const readings = [];
@@ -72,9 +75,15 @@ test.each([
   const fromMemory = await seriesOf(before, query);
   const series = await seriesOf(await before.restart(0), query);
   expect(series).toEqual(fromMemory);
-  for (const [figures, first, last] of [[series.days[0], 0, 1], [series.days[1], 1, 2], [series.total, 0, 2]]) {
+  for (const [figures, first, last] of [
+    [series.days[0], 0, 1],
+    [series.days[1], 1, 2],
+    [series.total, 0, 2],
+  ]) {
     const expected = Object.entries(recompute(readings, midnights[first], midnights[last]));
-    expect(figures).toMatchObject(Object.fromEntries(expected.map(([name, value]) => [name, expect.closeTo(value, 3)])));
+    expect(figures).toMatchObject(
+      Object.fromEntries(expected.map(([name, value]) => [name, expect.closeTo(value, 3)])),
+    );
   }
   const missingMs = series.gaps.reduce((sum, gap) => sum + gap.missingMs, 0);
   expect(1 - missingMs / (midnights[2] - midnights[0])).toBeCloseTo(series.total.coverage, 5);
@@ -137,7 +146,9 @@ test('when a box that booted in the past learns the time, what it has recorded s
   room.clock.step(31 * DAY);
   hold(room, 5, 2 * MINUTE, MINUTE);
   await room.settle();
-  const { series, excursions, warnings } = await (await room.restart(0)).get('report?id=a&from=2026-01-05&to=2026-01-06');
+  const { series, excursions, warnings } = await (await room.restart(0)).get(
+    'report?id=a&from=2026-01-05&to=2026-01-06',
+  );
   expect(series[0].days).toMatchObject([{ max: 4 }, { max: 15, maxAt: '2026-01-06T12:10:00.000Z', mean: 11 }]);
   expect(excursions).toMatchObject([{ alarmedAt: '2026-01-06T12:10:00.000Z', durationMs: 3 * MINUTE }]);
   expect(warnings).toEqual([]);
