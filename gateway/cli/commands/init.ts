@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { PRESETS, type PresetName, presetName, withPreset } from '../../../drivers/inventory/presets.js';
 import { type ConfigOptions, DEFAULT_CONFIG } from '../options.js';
 import { print } from '../terminal.js';
 
@@ -54,9 +55,62 @@ reactions:
   #   url: https://collector.example.com/events
 `;
 
-export default async function init({ config }: ConfigOptions): Promise<void> {
-  await writeFile(config, STARTER, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
+function presetSite(preset: PresetName, unit: string): string {
+  const { low, high } = withPreset({ unit }, preset);
+  const [noun, Noun] = PRESETS[preset].high > 0 ? ['fridge', 'Fridge'] : ['freezer', 'Freezer'];
+  const node = (n: number): string =>
+    `      - { label: Freezer, id: ${noun}-${n}, properties: { name: ${Noun} ${n} } }`;
+  const [min, max] = unit === 'F' ? [-150, 140] : [-100, 60];
+  return `# Try it with \`stillwatch sim\`, find mistakes with \`stillwatch check\`, and start it with \`stillwatch run\`.
+gateway: { id: my-site, dataDir: ./data }
+broker: { port: 1883 }    # this machine only, until it has a host and users
+console: { port: 8080 }   # http://localhost:8080
+
+sources:
+  - id: site
+    kind: inventory
+    preset: ${preset}   # ${low} to ${high} °${unit}. Hold that against what your stock needs
+    unit: ${unit}
+    nodes:                # properties may give a ${noun} its own low and high
+${[1, 2, 3].map(node).join('\n')}
+  - id: sensors           # mosquitto_pub -t freezers/${noun}-1 -m '{"temp": ${Number(high) - 3}, "door": false}'
+    kind: mqtt
+    into: site
+    topics:
+      - topic: freezers/{id}
+        label: Freezer
+        fields:
+          temp: { min: ${min}, max: ${max} }   # °${unit}; anything outside this is a probe fault
+          door: { type: boolean }
+          defrost: { type: boolean }
+
+queries:
+  - pack: cold-chain      # every rule that these sensors allow
+  # - { rule: too-warm, params: { delay: 30m } }
+
+reactions:
+  - { id: log, kind: log, queries: [notify] }
+  - { id: siren, kind: mqtt, queries: [siren], topic: alerts/siren }
+  # - { id: relay, kind: gpio, queries: [siren], chip: pinctrl-bcm2711, line: 17 }
+`;
+}
+
+export default async function init(options: ConfigOptions & { preset?: string; unit?: string }): Promise<void> {
+  const { config, unit } = options;
+  const preset = presetName.options.find((name) => name === options.preset);
+  const names = presetName.options.join(', ');
+  if (options.preset !== undefined && !preset)
+    throw new Error(`there is no preset "${options.preset}"; there are ${names}`);
+  if (unit && !preset) throw new Error('--unit goes with --preset');
+  const text = preset ? presetSite(preset, unit ?? 'C') : STARTER;
+  await writeFile(config, text, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EEXIST' ? new Error(`${config} is already there, and is left as it is`) : error;
   });
-  print(`Wrote ${config}. Start it with: stillwatch run${config === DEFAULT_CONFIG ? '' : ` -c ${config}`}`);
+  const which = config === DEFAULT_CONFIG ? '' : ` -c ${config}`;
+  print(
+    `Wrote ${config}. Start it with: stillwatch run${which}`,
+    preset
+      ? `To rehearse it with no hardware: stillwatch sim${which}`
+      : `For a real cold room, start instead from: stillwatch init --preset NAME (${names})`,
+  );
 }
