@@ -24,7 +24,12 @@ export function createProgram(): Command {
   const command = (usage: string, description: string, parent = program): Command =>
     parent.command(usage).description(description).addOption(configOption());
 
-  command('init', 'write a commented config that works as it is').action(lazily(() => import('./commands/init.js')));
+  command('init', 'write a commented config that works as it is')
+    .option('--preset <name>', 'a site with the rule pack: vaccine-fridge, freezer, ultra-cold or chilled-food')
+    .addOption(
+      new Option('--unit <unit>', "the unit of a preset's readings and limits (default: C)").choices(['C', 'F']),
+    )
+    .action(lazily(() => import('./commands/init.js')));
   command('check', 'list every mistake in the config').action(lazily(() => import('./commands/check.js')));
   command('run', 'run the gateway until SIGTERM; SIGHUP reloads the config')
     .option('-v, --verbose', 'log debug lines too')
@@ -36,6 +41,22 @@ export function createProgram(): Command {
     .option('--for <duration>', 'end after this much simulated time, such as 2h')
     .option('-v, --verbose', 'show UPDATE events and debug lines too')
     .action(lazily(() => import('./commands/sim.js')));
+  program
+    .command('test <path...>')
+    .description("run rules' scenarios on virtual time: files, or the *.test.yaml in folders")
+    .action(lazily(() => import('./commands/test.js')));
+  command('replay <file>', "list the alarms that a logger's CSV export would have raised")
+    .option('--freezer <id>', 'the freezer that the file is of')
+    .option(
+      '--column <heading=property>',
+      'what a column is; the property may be FREEZER:PROPERTY (repeatable)',
+      collect,
+    )
+    .addOption(new Option('--date-order <order>', 'of day, month and year').choices(['dmy', 'mdy', 'ymd']))
+    .addOption(new Option('--unit <unit>', 'of temperatures, where the file does not say').choices(['C', 'F']))
+    .option('--timezone <zone>', "of times that have no offset (default: the config's)")
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/replay.js')));
   command('status', 'show components, errors, rejected input and backlogs')
     .addOption(jsonOption())
     .action(lazily(() => import('./commands/status.js')));

@@ -1,0 +1,59 @@
+// What one cell or heading says.
+
+export type Unit = 'C' | 'F';
+
+/** U+FFFD is what the degree sign of a file in a Windows code page is read as. */
+const DEGREES = '(?:[°º˚\ufffd]|deg(?:rees?)?\\.?)';
+const NUMBER = new RegExp(`^([-+]?) ?(\\d+(?:[.,]\\d*)?|[.,]\\d+)(e[-+]?\\d+)? ?(?:%|${DEGREES}? ?([CF])?)$`, 'i');
+const HEADING_UNIT = new RegExp(`(?:${DEGREES} ?|[ _([/]|^)([CF])(?![\\p{L}\\d])|(celsius|fahrenheit)`, 'iu');
+const STATES = new Map([
+  ...['true', 'on', 'yes', 'open'].map((word): [string, number] => [word, 1]),
+  ...['false', 'off', 'no', 'closed', 'shut'].map((word): [string, number] => [word, 0]),
+]);
+
+/** One spelling for wide digits, no-break spaces, ℃ and the typographic minus. */
+export function tidy(cell: string | undefined = ''): string {
+  if (!/[^ -~]/.test(cell)) return cell.trim();
+  const plain = cell.replace(/[º˚]/g, '°').normalize('NFKC');
+  return plain
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(/\p{Cf}/gu, '')
+    .trim();
+}
+
+export interface Reading {
+  value: number;
+  unit?: Unit;
+  /** It was a word such as `open`, and `value` is 1 or 0. */
+  isState?: boolean;
+}
+
+/** A comma is always a decimal comma: nothing in a cold room is counted in thousands. */
+export function readValue(text: string): Reading | undefined {
+  const match = NUMBER.exec(text);
+  if (!match) {
+    const value = STATES.get(text.toLowerCase());
+    return value === undefined ? undefined : { value, isState: true };
+  }
+  const [, sign, digits = '', exponent = '', unit] = match;
+  const value = Number(`${sign}${digits.replace(',', '.')}${exponent}`);
+  return Number.isFinite(value) ? { value, unit: unit?.toUpperCase() as Unit | undefined } : undefined;
+}
+
+export function unitIn(heading: string): Unit | undefined {
+  const [, letter, word] = HEADING_UNIT.exec(heading.replace(/(?<=[a-z])(?=[CF]$)/, ' ')) ?? [];
+  return (letter ?? word)?.charAt(0).toUpperCase() as Unit | undefined;
+}
+
+/** Lower-case words alone, so that `Walk-In` and `walk_in` are one name. */
+export function wordsOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+}
+
+export function convert(value: number, from: Unit | undefined, to: unknown): number {
+  if (from === undefined || to === undefined || from === to) return value;
+  return Math.round((from === 'C' ? value * 1.8 + 32 : (value - 32) / 1.8) * 1e6) / 1e6;
+}
