@@ -68,7 +68,10 @@ export class Scan {
     const dateText = tidy(cells[dateColumn]);
     const day = readStamp(dateText);
     const clock = clockColumn === undefined ? day : readClock(tidy(cells[clockColumn]));
-    if (!day || !clock) return this.#skip(cells, row, dateText);
+    if (!day || !clock) {
+      this.#skip(cells, row, dateText);
+      return;
+    }
     if (cells.length > headings.length && cells.slice(headings.length).some((cell) => tidy(cell) !== ''))
       throw new Error(`row ${row} has more cells than there are headings; a decimal comma needs quotes or semicolons`);
     this.orders.see(day.date, dateText, row);

@@ -82,7 +82,9 @@ class Player {
       if (cursor.nextMs === Infinity) break;
       this.#advanceTo(cursor.nextMs);
       this.stepIndex = cursor.index;
-      this.#take(cursor);
+      this.#set(cursor);
+      if (cursor.turn === 0) this.#take(cursor);
+      else this.#check();
       const { every = Infinity, until = Infinity } = cursor.step;
       cursor.nextMs = cursor.nextMs + every < until ? cursor.nextMs + every : Infinity;
       cursor.turn++;
@@ -100,17 +102,22 @@ class Player {
     } while (this.atMs < toMs);
   }
 
+  #set({ step: { set, every }, turn }: Cursor): void {
+    if (!set || (every !== undefined && this.atMs < this.#offUntilMs)) return;
+    this.#needPower();
+    const nodes = Object.entries(set[turn % set.length] ?? {});
+    this.#gateway.apply(nodes.map(([name, properties]) => this.#update(name, properties)));
+  }
+
+  #needPower(): void {
+    if (this.atMs < this.#offUntilMs) throw new Error(`the gateway is off until ${formatDuration(this.#offUntilMs)}`);
+  }
+
+  /** All that a step does once, however often its `set` repeats. */
   #take(cursor: Cursor): void {
-    const { set, remove, restart, stepClock, expect, raised, every } = cursor.step;
+    const { remove, restart, stepClock, expect, raised } = cursor.step;
     const gateway = this.#gateway;
-    if (this.atMs < this.#offUntilMs) {
-      const acts = (every === undefined && set) || remove || restart !== undefined || stepClock !== undefined;
-      if (acts && cursor.turn === 0) throw new Error(`the gateway is off until ${formatDuration(this.#offUntilMs)}`);
-    } else {
-      const nodes = Object.entries(set?.[cursor.turn % set.length] ?? {});
-      gateway.apply(nodes.map(([name, properties]) => this.#update(name, properties)));
-    }
-    if (cursor.turn > 0) return this.#check();
+    if ([remove, restart, stepClock].some((action) => action !== undefined)) this.#needPower();
     if (remove) gateway.apply(remove.map((name) => this.#delete(name)));
     if (stepClock !== undefined) {
       gateway.stepClock(stepClock);
