@@ -9,7 +9,11 @@ function produces(declared: Declared[]): Production[] {
     for (const name of Object.keys(properties)) names.add(name);
     byLabel.set(label, names);
   }
-  return [...byLabel].map(([label, names]) => ({ label, properties: [...names] }));
+  return [...byLabel].map(([label, names]) => {
+    const isNumber = (name: string): boolean =>
+      declared.some((it) => it.label === label && typeof it.properties[name] === 'number');
+    return { label, properties: [...names], numbers: [...names].filter(isNumber) };
+  });
 }
 
 export const source: SourceDriver<Declared[]> = {

@@ -39,6 +39,7 @@ export const freezerProperties = z.looseObject({
   high: degrees,
   criticalLow: degrees,
   criticalHigh: degrees,
+  tempOffset: degrees,
   delayMinutes: minutes,
   doorMinutes: minutes,
   silentMinutes: minutes,

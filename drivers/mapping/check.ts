@@ -64,10 +64,12 @@ export function productionOf(
   { into, captures = [] }: { into?: string; captures?: string[] } = {},
 ): Production {
   const names = ['id', 'faults', ...captures, ...Object.keys({ ...mapping.properties, ...mapping.fields })];
+  const numbers = Object.keys(mapping.properties ?? {}).filter((name) => typeof mapping.properties?.[name] === 'number');
   const source = mapping.into ?? into;
   return {
     label: mapping.label,
     properties: [...new Set(names)],
+    ...(numbers.length > 0 && { numbers }),
     ...(source && { into: { source, path: mapping.into ? [...path, 'into'] : ['into'] } }),
   };
 }

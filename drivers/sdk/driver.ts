@@ -23,6 +23,8 @@ export interface Production {
   /** A node's label, or a relationship's type. */
   label: string;
   properties: string[];
+  /** Those of them that are known to be numbers. */
+  numbers?: string[];
   /** The inventory whose nodes it fills, and where the entry says so. */
   into?: { source: string; path: SettingsPath };
 }

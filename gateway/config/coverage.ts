@@ -38,7 +38,10 @@ function checkQuery(query: CheckedQuery, supplies: Supplies, reader: Reader): vo
   }
   for (const [joinIndex, { keys }] of (definition.joins ?? []).entries()) {
     for (const [keyIndex, { label, property }] of keys.entries()) {
-      const problem = labelProblem(label) ?? propertyProblem(property, [label]);
+      const isMismatched = supplies.isNumber(label, property) && keys.some((key) => key.property === 'id');
+      const problem = isMismatched
+        ? `"${property}" is a number, and never equals an id, which is text: put its value in quotes`
+        : (labelProblem(label) ?? propertyProblem(property, [label]));
       if (problem) reader.report([...path, 'joins', joinIndex, 'keys', keyIndex], problem, 'warning');
     }
   }

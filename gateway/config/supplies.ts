@@ -51,6 +51,10 @@ export class Supplies {
       .flatMap(({ properties }) => properties);
   }
 
+  isNumber(label: string, property: string): boolean {
+    return this.known.some((supply) => supply.label === label && supply.numbers?.includes(property));
+  }
+
   meet({ label, anyOf }: Need): boolean {
     return this.isOpen || this.propertiesOf([label]).some((name) => anyOf.includes(name));
   }
