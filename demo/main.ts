@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../drivers/sdk/index.js';
 import { rowText } from '../gateway/cli/sim/journal.js';
 import { print } from '../gateway/cli/terminal.js';
+import { offerConsole } from './offer.js';
 import { DemoSite } from './site.js';
 
 const INTRODUCTION = `Stillwatch demo: an alarm that survives a power cut
@@ -85,7 +86,7 @@ async function play(site: DemoSite): Promise<void> {
   await expectAlarm(site);
   await showQueue(site);
   print('', 'The alarm came 15 minutes after 12:14, as if the power had never gone.');
-  print('Next: `npm run sim` shows a whole site, and lets you break it.');
+  await site.cutPower();
 }
 
 // Exiting is what kills the gateway and removes its folder.
@@ -93,6 +94,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => p
 process.stdout.on('error', () => process.exit(1));
 try {
   await play(await DemoSite.create());
+  await offerConsole();
   process.exit(0);
 } catch (error) {
   console.error(`The demo failed: ${messageOf(error)}`);

@@ -1,9 +1,10 @@
 # A bad morning at the shop. When it is over the rehearsal goes on, for faults from the keyboard.
 
-start: "09:00"
+start: "06:30"
+speed: 20
 
 faults:
-  - { at: 2m, fault: door-open, target: walk-in, for: 4m }
+  - { at: 2m, fault: door-open, target: walk-in, for: 7m }
   - { at: 8m, fault: compressor-dead, target: dairy, for: 1h10m }
   - { at: 20m, fault: probe-unplugged, target: chest, for: 5m }
   - { at: 40m, fault: power-cut, for: 3m }

@@ -16,11 +16,12 @@ console:
 sources:
   - id: site
     kind: inventory
+    preset: freezer
     nodes:
-      - { label: Freezer, id: walk-in, properties: { max: -12 } }
-      - { label: Freezer, id: ice-cream, properties: { max: -15 } }
-      - { label: Freezer, id: chest, properties: { max: -12 } }
-      - { label: Freezer, id: dairy, properties: { max: 8 } }
+      - { label: Freezer, id: walk-in, properties: { name: Walk-in } }
+      - { label: Freezer, id: ice-cream, properties: { name: Ice cream, low: -30 } }
+      - { label: Freezer, id: chest, properties: { name: Chest } }
+      - { label: Freezer, id: dairy, preset: chilled-food, properties: { name: Dairy } }
 
   - id: rs485
     kind: modbus
@@ -74,26 +75,12 @@ sources:
           door: { line: 27, bias: pullUp }
 
 queries:
-  - id: too-warm
-    query: |
-      MATCH (f:Freezer)
-      WHERE drasi.trueFor(f.temp > f.max, duration({minutes: 15}))
-      RETURN f.id AS id, f.temp AS temp
-  - id: door-open
-    query: |
-      MATCH (f:Freezer)
-      WHERE drasi.trueFor(f.door, duration({minutes: 3}))
-      RETURN f.id AS id
-  - id: probe-fault
-    query: |
-      MATCH (f:Freezer)
-      WHERE drasi.trueFor('temp' IN f.faults, duration({minutes: 2}))
-      RETURN f.id AS id
+  - pack: cold-chain
 
 reactions:
   - id: siren
     kind: gpio
-    queries: [too-warm]
+    queries: [siren]
     chip: pinctrl-bcm2711
     line: 17
   - id: door-lamp
@@ -105,15 +92,15 @@ reactions:
     coil: 0
   - id: office-lamp
     kind: plug
-    queries: [too-warm, door-open, probe-fault]
+    queries: [siren]
     topic: cmnd/office-lamp/POWER
   - id: alerts
     kind: mqtt
-    queries: [too-warm, door-open, probe-fault]
-    topic: alerts/{{queryId}}/{{data.id}}
+    queries: [notify]
+    topic: alerts/{{data.kind}}/{{data.id}}
   - id: head-office
     kind: uplink
-    queries: [too-warm, door-open, probe-fault]
+    queries: [notify]
     url: https://collector.example.com/events
     headers:
       Authorization: Bearer ${UPLINK_TOKEN}

@@ -1,12 +1,13 @@
 // Follows the gateway from outside, through its control socket, and tells the journal what is new.
 import type { GatewayEvent, InputReport, Row } from '../../../drivers/sdk/index.js';
 import type { Status, TimerList } from '../../console/api.js';
+import { isCountdown } from '../../console/pressing.js';
 import { ControlClient } from '../control-client.js';
 import { localTime } from '../terminal.js';
 import type { Journal } from './journal.js';
 
 export class Observer {
-  /** As last seen. After a power cut the timers are still those on disk. */
+  /** As last seen, with the routine ones last. After a power cut the timers are still those on disk. */
   timers: TimerList['timers'] = [];
   status: Status | undefined;
   /** By query, then by row id. */
@@ -41,11 +42,14 @@ export class Observer {
     ]);
     const keyOf = ({ queryId, subject, call }: TimerList['timers'][number]): string => `${queryId} ${subject} ${call}`;
     const known = new Set(this.timers.map(keyOf));
-    for (const { queryId, subject, due } of timers.filter((timer) => timer.queryId && !known.has(keyOf(timer)))) {
-      this.#journal.say('timer', `${queryId}: ${subject} is due at ${localTime(due)}`);
+    for (const timer of timers.filter((it) => it.queryId && !known.has(keyOf(it)))) {
+      const { queryId, subject, due } = timer;
+      this.#journal.say('timer', `${queryId}: ${subject} is due at ${localTime(due)}`, {
+        isMinor: !isCountdown(timer),
+      });
     }
     for (const { id, input } of status.components) this.#complain(id, input);
-    this.timers = timers;
+    this.timers = timers.toSorted((a, b) => Number(isCountdown(b)) - Number(isCountdown(a)));
     this.status = status;
   }
 

@@ -49,10 +49,11 @@ export function span(durationMs: number): string {
   return `${Math.max(Math.floor(seconds / size), 0)}\u00a0${unit}${rest > 0 ? ` ${rest}\u00a0${nextUnit}` : ''}`;
 }
 
-/** `14:05` for the last hour, which never reads 0:00 before the end. */
+/** To the second in the last hour, and rounded up. Not `14:05`, which would read as a time of day. */
 export function countdown(leftMs: number): string {
   const seconds = Math.max(Math.ceil(leftMs / 1000), 0);
-  return seconds >= 3600 ? span(leftMs) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+  const rest = seconds >= 60 && seconds < 3600 ? ` ${String(seconds % 60).padStart(2, '0')}\u00a0s` : '';
+  return span(seconds * 1000) + rest;
 }
 
 export function epochMs(at: Instant): number {

@@ -18,7 +18,7 @@ test("with no inventory or records it shows values, a countdown on the gateway's
   await site.report('walk-in', { temp: 35 });
   site.clock.advance(MINUTE + 5000);
   await shown(card(page, 'walk-in')).toBe('walk-in Reporting 35.0 No limits set 1 min ago');
-  await shown(page.locator('.timer')).toBe('Warm · walk-in Since 21:00 · due at 21:15 13:55');
+  await shown(page.locator('.timer')).toBe('Warm · walk-in Since 21:00 · due at 21:15 13 min 55 s');
   site.clock.advance(14 * MINUTE);
   await shown(card(page, 'walk-in')).toContain('Listed by warm');
   await shown(page.locator('main')).toContain('warm has 1 row id walk-in');
@@ -116,7 +116,7 @@ test('a chart draws nothing across an outage', async () => {
   await pass(2);
   const page = await open(site.url);
   await page.getByRole('link', { name: 'Vaccines' }).click();
-  await page.getByRole('button', { name: '6 hours' }).click();
+  await page.getByRole('button', { name: '6 h' }).click();
   await shown(page.locator('figcaption')).toMatch(/Lowest 4.0 °C, highest 5.0 °C.*2.0 to 8.0 °C.*no readings, for 2 h/);
   /** Whether the line's blue is anywhere in the column at this part of the width. */
   const hasLine = (part) =>

@@ -15,13 +15,13 @@ export function Alarms({ incidents, mute }: Pick<IncidentList, 'incidents' | 'mu
       <div class="heading">
         <h2 id="alarms">Alarms</h2>
         {maySound && <ActionButton action={MUTE} label="Mute siren" />}
-        {waiting.length > 1 && <ActionButton action={acknowledge(waiting)} label="Acknowledge all" />}
       </div>
       <ul class="stack">
         {incidents.map((incident) => (
           <Alarm key={incident.id} incident={incident} />
         ))}
       </ul>
+      {waiting.length > 1 && <ActionButton action={acknowledge(waiting)} label="Acknowledge all" />}
     </section>
   );
 }
@@ -34,18 +34,23 @@ function Alarm({ incident }: { incident: Incident }): VNode {
   const facts = [
     endedAt ? `${when(onsetAt, overview)} to ${when(endedAt, overview)}` : `Since ${when(onsetAt, overview)}`,
     lasted,
-    peak !== undefined && `worst ${measure(peak, /^too-(warm|cold)$/.test(alarm) ? freezer?.unit : undefined)}`,
+    peak !== undefined && `peak\u00a0${measure(peak, /^too-(warm|cold)$/.test(alarm) ? freezer?.unit : undefined)}`,
     episodes > 1 && `raised ${episodes} times`,
   ];
   return (
     <li class={`card incident ${toneOf(incident)}`}>
       <div>
         <h3>
-          <Pill tone={toneOf(incident)} text={incident.active ? titled(severity) : 'Over'} />
+          <Pill tone={toneOf(incident)} text={incident.active ? titled(severity) : 'Ended'} />
           {titled(alarm)}
           {freezer && `: ${freezer.name}`}
         </h3>
-        <p>{message}</p>
+        {/* It says how things stood when it was raised. */}
+        {(incident.active || !freezer) && (
+          <p>
+            {when(incident.alarmedAt, overview)} · {message}
+          </p>
+        )}
         <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
         {acknowledgedAt && (
           <p class="muted">
@@ -54,7 +59,13 @@ function Alarm({ incident }: { incident: Incident }): VNode {
           </p>
         )}
       </div>
-      {!incident.acknowledged && <ActionButton action={acknowledge([incident])} label="Acknowledge" kind="primary" />}
+      {!incident.acknowledged && (
+        <ActionButton
+          action={acknowledge([incident])}
+          label="Acknowledge"
+          kind={incident.active ? 'primary' : undefined}
+        />
+      )}
     </li>
   );
 }

@@ -79,7 +79,9 @@ function optionsOf(history: History, timeZone: string): Omit<UPlot.Options, 'wid
       y: {
         range(_, min, max) {
           const known = [min, max, low, high].filter((value) => typeof value === 'number');
-          return known.length > 0 ? UPlot.rangeNum(Math.min(...known), Math.max(...known), 0.1, true) : [0, 1];
+          const [least, most] = known.length > 0 ? [Math.min(...known), Math.max(...known)] : [0, 1];
+          const margin = (most - least || 10) / 10;
+          return [least - margin, most + margin];
         },
       },
     },

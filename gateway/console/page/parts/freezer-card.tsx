@@ -26,7 +26,7 @@ export function FreezerCard({ freezer }: { freezer: Freezer }): VNode {
       </h3>
       <Pill {...verdict} />
       <p class={isCurrent ? 'value' : 'value old'}>
-        {temp === undefined ? '–' : figure(temp)}
+        {temp === undefined ? '–' : `${isCurrent ? '' : 'was '}${figure(temp)}`}
         <small>{unitSign(unit)}</small>
       </p>
       <p class="tags">

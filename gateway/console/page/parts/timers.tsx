@@ -15,7 +15,9 @@ export function Countdowns({ timers }: { timers: Timer[] }): VNode | null {
   if (timers.length === 0) return null;
   return (
     <section aria-labelledby="timers">
-      <h2 id="timers">Counting down</h2>
+      <div class="heading">
+        <h2 id="timers">Counting down</h2>
+      </div>
       <ul class="card list">
         {timers.map(({ queryId, subject, freezer, call, since, due }) => (
           <li key={`${queryId} ${subject} ${call}`} class="timer" title={call}>

@@ -10,7 +10,7 @@ import { Pending } from '../parts/fold.js';
 import { FreezerCard } from '../parts/freezer-card.js';
 import { Countdowns } from '../parts/timers.js';
 
-const PERIODS = { '6h': '6 hours', '24h': '24 hours', '7d': '7 days', '30d': '30 days' };
+const PERIODS = { '6h': '6 h', '24h': '24 h', '7d': '7 days', '30d': '30 days' };
 const REFRESH_MS = 15_000;
 
 export function FreezerView({ id }: { id: string }): VNode {

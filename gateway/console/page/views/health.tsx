@@ -80,7 +80,7 @@ function row(component: ComponentReport, ...counts: (number | undefined)[]): (VN
   const tone = status === 'running' ? 'good' : status === 'error' ? 'alarm' : 'unknown';
   return [
     <span key="name">
-      {id} <small class="muted">{type}</small>
+      {id} {type !== id && <small class="muted">{type}</small>}
     </span>,
     <Pill key="state" tone={tone} text={titled(status)} />,
     ...counts.map((count) => count?.toLocaleString()),

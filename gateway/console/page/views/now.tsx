@@ -30,25 +30,32 @@ export function Now(): VNode {
         </div>
       )}
       {alarms && <Quiet {...alarms} />}
-      {alarms && <Alarms {...alarms} />}
-      <Countdowns timers={timers.shown} />
-      <section aria-labelledby="freezers">
-        <div class="heading">
-          <h2 id="freezers">Freezers</h2>
-          {alarms && <ActionButton action={silence('the whole site')} label="Silence the site" kind="quiet" />}
+      <div class="columns">
+        <div class="aside">
+          {alarms && <Alarms {...alarms} />}
+          <Countdowns timers={timers.shown} />
         </div>
-        <ul class="grid">
-          {freezers.shown.map((freezer) => (
-            <FreezerCard key={`${freezer.source} ${freezer.id}`} freezer={freezer} />
-          ))}
-        </ul>
-        {freezers.total === 0 && (
-          <p class="muted">
-            None has reported yet. If one should have, <a href="#health">Health</a> shows the input that was not taken.
-          </p>
-        )}
-        {freezers.total > freezers.shown.length && <p>{freezers.total - freezers.shown.length} more are not shown.</p>}
-      </section>
+        <section aria-labelledby="freezers">
+          <div class="heading">
+            <h2 id="freezers">Freezers</h2>
+            {alarms && <ActionButton action={silence('the whole site')} label="Silence the site" kind="quiet" />}
+          </div>
+          <ul class="grid">
+            {freezers.shown.map((freezer) => (
+              <FreezerCard key={`${freezer.source} ${freezer.id}`} freezer={freezer} />
+            ))}
+          </ul>
+          {freezers.total === 0 && (
+            <p class="muted">
+              None has reported yet. If one should have, <a href="#health">Health</a> shows the input that was not
+              taken.
+            </p>
+          )}
+          {freezers.total > freezers.shown.length && (
+            <p>{freezers.total - freezers.shown.length} more are not shown.</p>
+          )}
+        </section>
+      </div>
       {results.map(({ id, shown, total }) => (
         <section key={id}>
           <h2>
