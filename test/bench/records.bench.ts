@@ -6,6 +6,7 @@ import { Archive } from '../../dist/gateway/records/archive/archive.js';
 import { Journal } from '../../dist/gateway/records/archive/journal.js';
 import { Shelf } from '../../dist/gateway/records/history/shelf.js';
 import { Track } from '../../dist/gateway/records/history/track.js';
+import { card } from '../faults/disk.js';
 import { site } from '../support/site.js';
 import { megabytes, report, round } from './measure.js';
 
@@ -15,11 +16,11 @@ const SETUP = { unit: 'C', low: -50, high: -15, offset: -0.3, calibrationDue: '2
 
 const iso = (ms) => new Date(ms).toISOString();
 
-/** Two readings an interval, at uneven times and to 0.01 degrees, so that no figure of a record repeats. */
-async function fill(dataDir, startMs) {
+/** `record` writes readings that come at uneven times and are to 0.01 degrees, so that no figure repeats. */
+function sensorsOn(dataDir) {
   mkdirSync(dataDir);
   const archive = new Archive(dataDir);
-  const [shelf, journal] = [new Shelf(archive), new Journal(archive)];
+  const shelf = new Shelf(archive);
   shelf.isYoung(Infinity);
   const probes = Array.from({ length: SENSORS }, (_, n) => {
     const setup = { ...SETUP, name: `Freezer number ${n}`, certificate: `CAL-2025-${1000 + n}` };
@@ -29,18 +30,23 @@ async function fill(dataDir, startMs) {
       track: new Track({ label: 'Freezer', id: `freezer-${n}`, property: 'temp' }, options, shelf.put),
     };
   });
-  for (let day = 0; day < DAYS; day++) {
-    const dayMs = startMs + day * DAY_MS;
+  const record = (fromMs, forMs, everyMs) => {
     for (const { track, options } of probes) {
-      for (let ms = 0; ms < DAY_MS; ms += INTERVAL_MS / 2) {
-        track.read(
-          Math.round(-2200 + Math.random() * 400) / 100,
-          dayMs + ms + Math.floor(Math.random() * 149_000),
-          options,
-        );
+      for (let ms = fromMs; ms < fromMs + forMs; ms += everyMs) {
+        track.read(Math.round(-2200 + Math.random() * 400) / 100, ms + Math.floor(Math.random() * everyMs), options);
       }
     }
-    await shelf.flush();
+    return shelf.flush();
+  };
+  return { archive, record };
+}
+
+async function fill(dataDir, startMs) {
+  const { archive, record } = sensorsOn(dataDir);
+  const journal = new Journal(archive);
+  for (let day = 0; day < DAYS; day++) {
+    const dayMs = startMs + day * DAY_MS;
+    await record(dayMs, DAY_MS, INTERVAL_MS / 2);
     await journal.append(
       Array.from({ length: INCIDENTS_A_DAY }, (_, n) =>
         entriesOf(day * INCIDENTS_A_DAY + n, dayMs + n * 3_600_000),
@@ -114,4 +120,13 @@ test('three years of 50 sensors, and reports on them', { timeout: 1_800_000 }, a
     ),
   ];
   report(`${DAYS} days of ${SENSORS} sensors take ${sizeMB} MB`, rows);
+});
+
+test('what a day of history writes to the card', async () => {
+  const { dataDir, bytesWritten } = card();
+  const { archive, record } = sensorsOn(dataDir);
+  const before = bytesWritten();
+  for (let ms = 0; ms < DAY_MS; ms += 60_000) await record(20_000 * DAY_MS + ms, 60_000, 10_000);
+  await archive.close();
+  report(`${SENSORS} sensors, flushed each minute`, [{ 'MB a day': round((bytesWritten() - before) / 1e6) }]);
 });

@@ -57,6 +57,7 @@ function seriesSection(series: SeriesReport, period: Period, local: LocalTime): 
   };
   const figures = days.map((day) => row(time(day.day), day, 11));
   if (days.length > 1) figures.push(row(html`<b>Whole period</b>`, total, 5));
+  const used = setups.length > 0 ? setups : [{ from: series.from, ...setup }];
   const title = setup.name === undefined ? id : `${setup.name} (${id})`;
   return html`<section><h2><bdi>${title}</bdi>: ${property}${setup.unit && ` in ${unitOf(setup.unit)}`}</h2>
 ${total.min !== undefined && html`<figure>${chartOf(series, period, local)}<figcaption>Line: mean. Band: minimum to maximum. Dashed: limits. Hatched: no readings.</figcaption></figure>`}
@@ -69,7 +70,7 @@ ${table(
 <h3>Limits and calibration</h3>
 ${table(
   ['From', 'Low', 'High', 'Unit', 'Offset', 'Certificate', 'Calibration due'],
-  setups.map((it) => [
+  used.map((it) => [
     time(local(it.from)),
     ...[it.low, it.high, it.unit && unitOf(it.unit), it.offset, it.certificate, it.calibrationDue].map(
       (cell) => cell ?? '–',
@@ -79,12 +80,13 @@ ${table(
 }
 
 function excursionRow(excursion: Excursion, local: LocalTime): Content[] {
-  const { id, alarm, severity, message, onsetAt, alarmedAt, endedAt, active, durationMs, peak, actions } = excursion;
+  const { id, alarm, subjects, severity, message, onsetAt, alarmedAt, endedAt, active, durationMs, peak, actions } =
+    excursion;
   const end = endedAt === undefined ? (active ? 'not yet' : 'not known') : time(local(endedAt));
   const done: Content[] = actions.map(({ at, text }) => [time(local(at)), ' ', text]);
   if (!excursion.acknowledged) done.push(html`<b>Not acknowledged</b>`);
   return [
-    lines([html`<b>${id}: ${alarm}${severity === 'critical' && ', critical'}</b>`, message]),
+    lines([html`<b>${id}: ${[alarm, ...subjects].join(', ')}${severity === 'critical' && ' (critical)'}</b>`, message]),
     lines([time(local(onsetAt)), time(local(alarmedAt)), end]),
     formatDuration(durationMs),
     peak === undefined ? '–' : Number(peak.toFixed(2)),
