@@ -8,6 +8,7 @@ import { Graph } from './graph/graph.js';
 import { stage } from './graph/transaction.js';
 import type { Journal } from './journal.js';
 import { queryKey, splitKey } from './keys.js';
+import { maxElementsPerSource } from './limits.js';
 import { ContinuousQuery, type Host } from './query/continuous-query.js';
 import { prepare } from './query/program.js';
 import { ClockStep } from './time/clock-step.js';
@@ -53,7 +54,7 @@ export class Core implements DurableEngine {
     if (this.byKey.has(queryKey(program.id))) throw duplicate(program.id);
     const query = this.open(queryKey(program.id));
     this.queries.push(query);
-    return present([query.define(program, this.now)]);
+    return this.defined([query.define(program, this.now)]);
   }
 
   setQueries(definitions: QueryDefinition[]): QueryResult[] {
@@ -66,7 +67,7 @@ export class Core implements DurableEngine {
     for (const [key, query] of this.byKey) if (!keys.has(key)) query.erase();
     this.queries = Array.from(keys, (key) => this.open(key));
     this.byKey = new Map(this.queries.map((query) => [query.key, query]));
-    return present(programs.map((program, i) => this.queries[i]?.define(program, this.now)));
+    return this.defined(programs.map((program, i) => this.queries[i]?.define(program, this.now)));
   }
 
   apply(sourceId: string, changes: Change[], at: number): QueryResult[] {
@@ -178,6 +179,12 @@ export class Core implements DurableEngine {
 
   takeFacts(): FactChanges {
     return this.host.journal?.take() ?? { facts: [], queued: [], dequeued: [] };
+  }
+
+  private defined(results: (QueryResult | undefined)[]): QueryResult[] {
+    const operatorCount = this.queries.reduce((sum, query) => sum + query.operatorCount, 0);
+    this.host.graph.maxPerSource = maxElementsPerSource(operatorCount);
+    return present(results);
   }
 
   private timeFor(at: number): number {

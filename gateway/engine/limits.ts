@@ -1,3 +1,5 @@
+import { getHeapStatistics } from 'node:v8';
+
 /** What the engine will hold or do. docs/engine.md lists these for users. */
 export const LIMITS = {
   elementsPerSource: 150_000,
@@ -24,6 +26,20 @@ export const LIMITS = {
  * query whose rows only keep step with the graph is never stopped because the graph is large.
  */
 export const ALLOWANCES = { rows: 2, work: 20, dueInstants: 1 } as const;
+
+const HEAP_BYTES = getHeapStatistics().heap_size_limit;
+/** On the high side of what a freezer was measured to take, by itself and in each operator that it passes. */
+const ELEMENT_BYTES = { own: 800, perOperator: 250 };
+const ELEMENTS_ALWAYS_ALLOWED = 2000;
+
+/**
+ * How many elements one source may have: what half the heap holds under queries with this many operators. A sender
+ * of endless new ids must not end the process, nor leave a store that is too large to load again.
+ */
+export function maxElementsPerSource(operatorCount: number): number {
+  const fitting = Math.floor(HEAP_BYTES / 2 / (ELEMENT_BYTES.own + ELEMENT_BYTES.perOperator * operatorCount));
+  return Math.min(Math.max(fitting, ELEMENTS_ALWAYS_ALLOWED), LIMITS.elementsPerSource);
+}
 
 /** A query has gone past a limit. Its operators are left half-way, so it must be rebuilt. */
 export class LimitError extends Error {

@@ -6,9 +6,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { TEMPS } from '../support/gateway.js';
 import { site, warmFor } from '../support/site.js';
 
-const HEAP_MB = 512;
-const RESIDENT_MB = 900;
-/** Past the engine's limit on a source's elements. */
+const HEAP_MB = 256;
+const RESIDENT_MB = 640;
+/** More than a source may have with any heap. */
 const NEW_IDS = 160_000;
 const SLOW = { timeout: 60_000, interval: 200 };
 
@@ -89,7 +89,7 @@ test('under every kind of overload at once, and a cap on memory, a real alarm st
   // Now that the source is full, a freezer that it knows is still watched.
   await raiseAndClear();
 
-  expect((await input()).latestRejection.cause).toMatch(/150,000/);
+  expect((await input()).latestRejection.cause).toMatch(/a source may have [\d,]+ elements/);
   const peakMB =
     Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${gateway.program.child.pid}/status`, 'utf8'))[1]) / 1024;
   if (process.env.SHOW_DELAYS) console.log(`at most ${Math.round(peakMB)} MB resident`);

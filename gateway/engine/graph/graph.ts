@@ -1,6 +1,7 @@
 import type { Node, Relationship } from '../../cypher/index.js';
 import type { Fact, Json } from '../facts.js';
 import type { Journal } from '../journal.js';
+import { maxElementsPerSource } from '../limits.js';
 import { decodeElement, encodeElement, type GraphElement, parseElementKey, restamp } from './element.js';
 
 /** The net effect of a transaction on one element. */
@@ -12,6 +13,8 @@ export interface Touch<E = Node | Relationship> {
 
 /** The latest version of every element, by source. Indexes belong to the operators that need them. */
 export class Graph {
+  /** How many elements one source may grow to. It depends on the queries. */
+  maxPerSource = maxElementsPerSource(0);
   /** How many elements it has. */
   size = 0;
   private readonly sources = new Map<string, Map<string, GraphElement>>();

@@ -38,8 +38,8 @@ export function stage(graph: Graph, sourceId: string, changes: Change[], at: num
     if (touch.after) size++;
   }
 
-  if (size > LIMITS.elementsPerSource && size > (elements?.size ?? 0)) {
-    const limit = formatCount(LIMITS.elementsPerSource);
+  if (size > graph.maxPerSource && size > (elements?.size ?? 0)) {
+    const limit = formatCount(graph.maxPerSource);
     throw new InputError(`a source may have ${limit} elements, so it must delete some before it adds more`);
   }
   return touches.every(isEffective) ? touches : touches.filter(isEffective);

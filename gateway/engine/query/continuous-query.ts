@@ -38,6 +38,7 @@ export class ContinuousQuery {
   readonly retry = new Retry();
   /** The number of its last result. */
   sequence = 0;
+  operatorCount = 0;
   /** Undefined until `define`. */
   private program: Program | undefined;
   private readonly history: History;
@@ -145,6 +146,7 @@ export class ContinuousQuery {
     this.marks.unclaim();
     try {
       const pipeline = this.plan(program);
+      this.operatorCount = pipeline.run.operatorCount;
       pipeline.run.begin(cause, now);
       pipeline.start();
       for (const after of graph.elements(program.sources))

@@ -69,18 +69,30 @@ describe('a query past a limit says why, and others go on', () => {
   });
 });
 
+test('on a small heap, a flood of new ids under many rules is refused before it ends the process', () => {
+  const script = `
+    const { Engine } = await import(${JSON.stringify(new URL('../../../dist/gateway/index.js', import.meta.url))});
+    const engine = new Engine({ now: 0 });
+    for (let n = 0; n < 30; n++) engine.addQuery({ id: 'q' + n, query: 'MATCH (f) WHERE drasi.trueFor(f.temp > 0, 1000) RETURN f' });
+    try {
+      for (let i = 0; ; i++) engine.apply('s', [{ op: 'insert', id: 'f' + i, properties: { temp: 1 } }], 0);
+    } catch (error) {
+      console.log(error.message);
+    }`;
+  const output = execFileSync(process.execPath, ['--max-old-space-size=128', '--input-type=module', '-e', script]);
+  expect(String(output)).toMatch(/a source may have \d,\d{3} elements/);
+});
+
 test('a source that is flooded with new ids stops no rule, nor does a restart then', () => {
   const query = `MATCH (f:Freezer), (g:Gateway) OPTIONAL MATCH (f)-[:IN]->(r:Room)
     WITH f, coalesce(r.high, g.high) AS high WHERE drasi.trueFor(f.temp > high, 1000) RETURN f.id AS id`;
   const stored = { now: 0, facts: [], timers: [], sequences: new Map() };
   const { engine } = restoreEngine(stored, [{ id: 'q', query }]);
   engine.apply('system', [node('Gateway', 'g', { high: 32 })], 0);
-  engine.apply(
-    's',
-    count(LIMITS.elementsPerSource).map((i) => freezer(`f${i}`, 0)),
-    0,
-  );
-  expect(() => engine.apply('s', [freezer('new', 0)], 0)).toThrow(/may have 150,000 elements/);
+  const flood = () => {
+    for (let i = 0; i <= LIMITS.elementsPerSource; i++) engine.apply('s', [freezer(`f${i}`, 0)], 0);
+  };
+  expect(flood).toThrow(/a source may have [\d,]+ elements/);
   engine.apply('s', [freezer('f7', 35), freezer('new', 0), remove('f1')], 0);
   engine.apply('other', [freezer('new', 0)], 0);
 
