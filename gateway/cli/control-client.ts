@@ -10,9 +10,11 @@ export class NotRunningError extends Error {}
 /** Reaches a running gateway through its control socket. */
 export class ControlClient {
   readonly #dataDir: string;
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(dataDir: string) {
+  constructor(dataDir: string, signal?: AbortSignal) {
     this.#dataDir = dataDir;
+    this.#signal = signal;
   }
 
   async get<Answer>(path: string): Promise<Answer> {
@@ -37,9 +39,13 @@ export class ControlClient {
     return this.post(`/api/${role}s/${encodeURIComponent(id)}/commands/${encodeURIComponent(name)}`, args);
   }
 
+  stream(path: string): Promise<IncomingMessage> {
+    return this.#send('GET', path);
+  }
+
   /** Resolves once the gateway is sending. The lines go on until it ends them, and throw if it goes away. */
   async lines(path: string): Promise<AsyncIterable<string>> {
-    const input = await this.#send('GET', path);
+    const input = await this.stream(path);
     const lines = createInterface({ input })[Symbol.asyncIterator]();
     return (async function* () {
       try {
@@ -67,7 +73,7 @@ export class ControlClient {
 
   async #connect(method: string, path: string, body?: string): Promise<IncomingMessage> {
     const socket = socketPath(this.#dataDir);
-    const sent = request({ socketPath: socket.path, method, path, agent: false }).end(body);
+    const sent = request({ socketPath: socket.path, method, path, agent: false, signal: this.#signal }).end(body);
     const [response] = await once(sent, 'response').finally(socket.release);
     return response;
   }

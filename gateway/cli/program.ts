@@ -1,8 +1,9 @@
 // Every command's name, arguments and help. Each one's code is loaded only when it is run.
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
-import { configOption, jsonOption } from './options.js';
 import { withActorOptions, withQuietOptions, withReportOptions } from './records-options.js';
+import { configOption, DEFAULT_CONFIG, jsonOption } from './options.js';
+import { loadSecrets } from './secrets.js';
 import { durationOption, withReadOptions, withScanOptions } from './wire-options.js';
 
 /** `never[]` takes any parameters: commander passes the arguments, then the options. */
@@ -20,7 +21,8 @@ export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('#package') as { version: string };
   const program = new Command('stillwatch')
     .description('An edge gateway whose alarms and timers survive power loss')
-    .version(version);
+    .version(version)
+    .hook('preAction', (_, action) => loadSecrets(action.opts().config ?? DEFAULT_CONFIG));
   const command = (usage: string, description: string, parent = program): Command =>
     parent.command(usage).description(description).addOption(configOption());
 
@@ -103,6 +105,15 @@ export function createProgram(): Command {
     .command('hash-password')
     .description('make the passwordHash of a console user; it asks for the password, or reads it from stdin')
     .action(lazily(() => import('./commands/hash-password.js')));
+  command('backup <file>', "copy the running gateway's data into one file; - is standard output")
+    .option('--force', 'replace the file if it is there')
+    .action(lazily(() => import('./commands/backup.js')));
+  command('restore <file>', 'put a backup into the data directory of a stopped gateway; - is standard input')
+    .option('--force', 'replace the data that is there')
+    .action(lazily(() => import('./commands/restore.js')));
+  command('doctor', 'check ports, permissions, GPIO chips, clock, disk, store and peers')
+    .addOption(jsonOption())
+    .action(lazily(() => import('./commands/doctor.js')));
 
   const modbus = program.command('modbus').description('talk to Modbus devices, also while the gateway is running');
   withReadOptions(command('read [entry]', 'show raw words, both numberings and every decoding', modbus)).action(

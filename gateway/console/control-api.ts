@@ -2,7 +2,7 @@
 import type { InputLog, InputTrace } from '../../drivers/sdk/index.js';
 import { currentRun, named } from '../runtime/gateway.js';
 import type { Run } from '../runtime/run.js';
-import type { Subject } from './api.js';
+import { type BackupSubject, streamBackup } from './control-backup.js';
 import { streamGraph } from './graph-stream.js';
 import { openLineStream } from './line-stream.js';
 import { HttpError, type Routes, readJson, toJson } from './router.js';
@@ -29,7 +29,8 @@ function findNodes({ sources, ledger }: Run, id: string): FoundNode[] {
   );
 }
 
-export function controlRoutes({ gateway, broker }: Subject): Routes {
+export function controlRoutes(subject: BackupSubject): Routes {
+  const { gateway, broker } = subject;
   const run = gateway[currentRun];
 
   async function command(role: 'source' | 'reaction', id: string, name: string, args: unknown): Promise<unknown> {
@@ -46,6 +47,7 @@ export function controlRoutes({ gateway, broker }: Subject): Routes {
       command('reaction', id, name, await readJson(request)),
     'GET /api/nodes': ({ url }) => findNodes(run, url.searchParams.get('id') ?? ''),
     'DELETE /api/sources/*/elements/*': ({ parts: [sourceId = '', id = ''] }) => gateway.forget(sourceId, id),
+    'GET /api/backup': ({ response }) => streamBackup(subject, response),
     'GET /api/graph': ({ response }) => streamGraph(run, response),
 
     'GET /api/input': ({ url, response }) => {

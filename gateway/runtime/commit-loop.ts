@@ -6,7 +6,7 @@ import { type Deferred, deferred, Listeners, waitAtMost } from './async.js';
 import type { Clock } from './clock.js';
 
 /** The longest that the clock checkpoint goes unwritten. */
-const CHECKPOINT_INTERVAL_MS = 60_000;
+export const CHECKPOINT_INTERVAL_MS = 60_000;
 /** A commit that takes longer counts as failing. In real time, since the card does not follow an injected clock. */
 const STALL_MS = 5000;
 const RETRY_MS = { first: 250, longest: 5000 };

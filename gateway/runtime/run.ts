@@ -36,6 +36,7 @@ type Runner = SourceRunner | ReactionRunner;
 
 /** A gateway from one start to its stop. */
 export class Run implements Services {
+  readonly store: Store;
   readonly ledger: Ledger;
   readonly timeline: Timeline;
   readonly clock: Clock;
@@ -44,7 +45,6 @@ export class Run implements Services {
   readonly reactions = new Map<string, ReactionRunner>();
   readonly onReconfigured = new Listeners();
   readonly #settings: RunSettings;
-  readonly #store: Store;
   readonly #time: Timekeeper;
   readonly #found: Pick<GatewayReport, 'lastRun'> & { damage: string[] };
   readonly #onStatusChange = new Listeners();
@@ -56,7 +56,7 @@ export class Run implements Services {
     // The first commit only creates the store.
     this.#found = { damage, lastRun: last && last.number > 1 ? { endedAt: last.now, clean } : undefined };
     this.#settings = settings;
-    this.#store = opened.store;
+    this.store = opened.store;
     this.#topology = topology;
     this.clock = settings.clock;
     this.log = settings.log;
@@ -123,7 +123,7 @@ export class Run implements Services {
         state,
         reason: commits.failure,
         directory: dataDir,
-        commits: this.#store.commits,
+        commits: this.store.commits,
         damage: this.#found.damage,
       },
       queries: this.#topology.queries.map(({ id }) => {

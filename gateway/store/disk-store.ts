@@ -5,7 +5,7 @@
 import type { DeliveredResult } from '../../drivers/sdk/index.js';
 import { checksumOf, seal, unseal } from './checksum.js';
 import type { Contents } from './contents.js';
-import type { Disk, Write } from './disk.js';
+import type { Disk, Entry, Write } from './disk.js';
 import type { FactTable } from './fact-table.js';
 import {
   type ChunkRange,
@@ -86,6 +86,10 @@ export class DiskStore implements Store {
       const text = sealed && unseal(chunkKey(range), sealed);
       return text ? decodeChunk(range, text) : [];
     });
+  }
+
+  pages(): AsyncIterable<Entry[]> {
+    return this.#disk.pages();
   }
 
   close(): Promise<void> {

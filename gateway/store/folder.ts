@@ -54,7 +54,7 @@ export async function installDraft(folder: string): Promise<void> {
   await rm(replaced, { recursive: true, force: true });
 }
 
-async function syncFolder(folder: string): Promise<void> {
+export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, 'r');
   await handle.sync().finally(() => handle.close());
 }

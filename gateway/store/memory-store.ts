@@ -19,5 +19,9 @@ export class MemoryStore implements Store {
     return ranges.flatMap((range) => this.#chunks.get(chunkKey(range)) ?? []);
   }
 
+  pages(): never {
+    throw new Error('a gateway without a data directory has nothing to back up');
+  }
+
   async close(): Promise<void> {}
 }

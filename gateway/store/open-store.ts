@@ -8,6 +8,7 @@ import { DiskStore } from './disk-store.js';
 import { isLocked, isUnwritable, StoreError } from './faults.js';
 import { hasDraft, installDraft, readFormat, writeDraft } from './folder.js';
 import { FORMAT } from './layout.js';
+import { finishRestore } from './restore.js';
 import { copyAside, examine, readLogs, rewrite } from './salvage.js';
 import type { Store } from './store.js';
 
@@ -35,6 +36,7 @@ export async function openStore(directory: string, now: number, log: Log): Promi
     openFolders.add(folder);
     release = (): void => void openFolders.delete(folder);
 
+    await finishRestore(directory);
     if (!existsSync(folder)) await create(folder, now, log);
     refuseNewer(directory, await readFormat(folder));
     const { disk, contents, isOpen } = await load(folder, now, log).catch((error: unknown) => {

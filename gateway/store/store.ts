@@ -1,5 +1,6 @@
 import type { DeliveredResult } from '../../drivers/sdk/index.js';
 import type { TimerFact } from '../engine/facts.js';
+import type { Entry } from './disk.js';
 import type { ChunkRange, StoredFact } from './layout.js';
 
 export interface Chunk extends ChunkRange {
@@ -29,5 +30,7 @@ export interface Store {
   commit(batch: Batch): Promise<void>;
   /** The results in these committed chunks, leaving out any chunk that is gone or damaged. */
   readChunks(ranges: ChunkRange[]): Promise<DeliveredResult[]>;
+  /** Every stored record as of the first read, for a backup. */
+  pages(): AsyncIterable<Entry[]>;
   close(): Promise<void>;
 }

@@ -1,0 +1,23 @@
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { currentRun } from '../runtime/gateway.js';
+import { backupLines } from '../store/backup.js';
+import type { Disk } from '../store/disk.js';
+import type { Subject } from './api.js';
+import { HttpError } from './router.js';
+
+export interface BackupSubject extends Subject {
+  /** Those beside the gateway's own store, by folder. */
+  databases?: Record<string, Pick<Disk, 'pages'>>;
+}
+
+/** Sends a backup's text as fast as it is read. The reader compresses it, so that costs the gateway nothing. */
+export async function streamBackup({ gateway, databases }: BackupSubject, response: ServerResponse): Promise<void> {
+  const run = gateway[currentRun];
+  const { commits } = run.ledger;
+  await commits.commitOrFail();
+  if (commits.failure !== undefined) throw new HttpError(503, `the store is failing: ${commits.failure}`);
+  const about = { gateway: gateway.report().id, takenAt: new Date(run.now()).toISOString() };
+  response.writeHead(200, { 'Content-Type': 'application/x-ndjson' });
+  await pipeline(backupLines(about, { store: run.store.pages(), records: databases?.records?.pages() }), response);
+}
