@@ -39,10 +39,6 @@ export class ControlClient {
     return this.post(`/api/${role}s/${encodeURIComponent(id)}/commands/${encodeURIComponent(name)}`, args);
   }
 
-  stream(path: string): Promise<IncomingMessage> {
-    return this.#send('GET', path);
-  }
-
   /** Resolves once the gateway is sending. The lines go on until it ends them, and throw if it goes away. */
   async lines(path: string): Promise<AsyncIterable<string>> {
     const input = await this.stream(path);

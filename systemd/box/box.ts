@@ -1,0 +1,125 @@
+// The gateway as the image runs it. A config is tried from a copy in RAM, and one that starts is kept as the last
+// good one. Whatever is wrong with the card's config, the box runs that instead, and says why.
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import type { Server } from 'node:http';
+import { join } from 'node:path';
+import { type Log, messageOf } from '../../drivers/sdk/index.js';
+import type { Daemon } from '../../gateway/cli/daemon.js';
+import type { GatewayConfig } from '../../gateway/cli/drivers.js';
+import { reloadFailure, startService } from '../../gateway/cli/launch.js';
+import type { Service } from '../../gateway/cli/service.js';
+import { closeServer } from '../../gateway/console/server.js';
+import { hasData, restoreBackup } from '../../gateway/store/restore.js';
+import { CONFIG, type ConfigFiles, readConfigFiles } from './card.js';
+import { openFrontDoor } from './front-door.js';
+import { keepLastGood, readLastGood } from './last-good.js';
+import type { Places } from './places.js';
+import { Stage } from './stage.js';
+
+const BACKUP = 'stillwatch.backup';
+const NO_CONFIG = `there is no ${CONFIG} on the card`;
+
+export class Box implements Daemon {
+  readonly #places: Places;
+  readonly #log: Log;
+  readonly #stage: Stage;
+  #running: { service: Service; config: GatewayConfig; files: ConfigFiles } | undefined;
+  #frontDoor: Server | undefined;
+
+  constructor(places: Places, log: Log) {
+    this.#places = places;
+    this.#log = log;
+    this.#stage = new Stage(places, log);
+  }
+
+  get service(): Service | undefined {
+    return this.#running?.service;
+  }
+
+  /** Rejects if not even the last good config starts, so that systemd tries again. */
+  async start(): Promise<this> {
+    const problems: string[] = [];
+    const note = (error: unknown): void => void problems.push(...messageOf(error).split('\n'));
+    await this.#restoreNewCard().catch((error: unknown) =>
+      note(`${BACKUP} was not restored, so the box starts empty: ${messageOf(error)}`),
+    );
+    try {
+      const isMissing = (await this.#runCardConfig().catch(note)) === false;
+      const lastGood = this.#running ? undefined : await readLastGood(this.#places.data);
+      if (lastGood) {
+        if (isMissing) note(NO_CONFIG);
+        await this.#run('last-good', lastGood);
+        note('the last good config is running instead');
+      }
+    } catch (error) {
+      note(error);
+      throw error;
+    } finally {
+      await this.#settle(problems);
+    }
+    return this;
+  }
+
+  async reload(): Promise<void> {
+    const running = this.#running;
+    await this.closeFrontDoor();
+    try {
+      if (!running) throw new Error('the first config needs a restart');
+      if (!(await this.#runCardConfig())) throw new Error(NO_CONFIG);
+      await this.#settle([]);
+      this.#log.info(`reloaded ${CONFIG}`);
+    } catch (error) {
+      if (running) await this.#stage.put('last-good', running.files);
+      await this.#settle(running ? reloadFailure(error) : [messageOf(error)]);
+    }
+  }
+
+  async closeFrontDoor(): Promise<void> {
+    if (this.#frontDoor) await closeServer(this.#frontDoor);
+    this.#frontDoor = undefined;
+  }
+
+  async #restoreNewCard(): Promise<void> {
+    const { card, data } = this.#places;
+    if (hasData(data) || !existsSync(join(card, BACKUP))) return;
+    const { gateway, takenAt } = await restoreBackup(createReadStream(join(card, BACKUP)), data);
+    this.#log.info(`restored ${gateway} as of ${takenAt}`);
+  }
+
+  /** False if the card has none. */
+  async #runCardConfig(): Promise<boolean> {
+    const files = readConfigFiles(this.#places.card);
+    if (!files) return false;
+    await this.#run('card', files);
+    // Not awaited, since a dying card may never answer.
+    keepLastGood(this.#places.data, files).catch((error: unknown) =>
+      this.#log.error(`this config could not be kept as the last good one: ${messageOf(error)}`),
+    );
+    return true;
+  }
+
+  async #run(folder: 'card' | 'last-good', files: ConfigFiles): Promise<void> {
+    const config = await this.#stage.load(folder, files);
+    await this.service?.reload(config);
+    this.#running = { service: this.service ?? (await startService(config, this.#log)), config, files };
+  }
+
+  /** Tells the console, the log and the boot partition what is wrong, and answers at the box's own address. */
+  async #settle(own: string[]): Promise<void> {
+    const { bootProblems, runtime, frontDoor } = this.#places;
+    const texts = await Promise.all(
+      (await readdir(bootProblems)).map((name) => readFile(join(bootProblems, name), 'utf8')),
+    );
+    const problems = [...texts.flatMap((text) => text.split('\n')).filter(Boolean), ...own];
+    if (this.service) this.service.notices = problems;
+    for (const line of problems) this.#log.error(line);
+    const file = join(runtime, 'problems.txt');
+    await writeFile(`${file}.new`, problems.map((line) => `${line}\r\n`).join(''));
+    await rename(`${file}.new`, file);
+    this.#frontDoor = await openFrontDoor(this.#running?.config, frontDoor).catch((error: unknown) => {
+      this.#log.warn(`nothing answers on port ${frontDoor.port}: ${messageOf(error)}`);
+      return undefined;
+    });
+  }
+}

@@ -1,0 +1,60 @@
+// settings.txt on the boot partition. A setting that is wrong is reported and left out, and the others still apply.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../drivers/sdk/errors.js';
+import { didYouMean } from '../../drivers/sdk/suggest.js';
+import { readNameValues } from '../../gateway/cli/name-values.js';
+import { formatProblem } from '../../gateway/config/problem.js';
+import { findOnCard } from './card.js';
+
+export const ZONES = '/usr/share/zoneinfo';
+
+const RULES = {
+  hostname: {
+    fits: (value) => /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/i.test(value),
+    need: 'up to 63 letters, digits and hyphens, without .local',
+  },
+  timezone: {
+    fits: (value) =>
+      /^[A-Z][\w+/-]*$/.test(value) && existsSync(join(ZONES, value)) && statSync(join(ZONES, value)).isFile(),
+    need: 'a zone such as Europe/London or America/New_York',
+  },
+  wifi_name: { fits: (value) => Buffer.byteLength(value) <= 32, need: '32 bytes at most' },
+  wifi_password: {
+    fits: (value) => /^([ -~]{8,63}|[\da-f]{64})$/i.test(value),
+    need: '8 to 63 characters, without accents or curly quotes',
+  },
+  wifi_country: { fits: (value) => /^[a-z]{2}$/i.test(value), need: 'two letters, such as US or GB' },
+  ssh_key: {
+    fits: (value) => /^(ssh|ecdsa|sk)-\S+ AAAA[\w+/]+=*( |$)/.test(value),
+    need: 'the one line of a .pub file, such as ssh-ed25519 AAAA...',
+  },
+} satisfies Record<string, { fits(value: string): boolean; need: string }>;
+
+export type Settings = Partial<Record<keyof typeof RULES, string>>;
+
+export function readSettings(card: string): { settings: Settings; problems: string[] } {
+  const settings: Settings = {};
+  let file: string | undefined;
+  try {
+    file = findOnCard(card, 'settings.txt');
+  } catch (error) {
+    return { settings, problems: [messageOf(error)] };
+  }
+  if (!file) return { settings, problems: [] };
+
+  const { values, problems } = readNameValues(join(card, file));
+  for (const [typed, { value, line }] of values) {
+    const complain = (message: string): void =>
+      void problems.push({ file, line, column: 1, severity: 'error', message });
+    const name = typed.toLowerCase() as keyof Settings;
+    if (!Object.hasOwn(RULES, name)) complain(`unknown setting "${typed}"${didYouMean(name, Object.keys(RULES))}`);
+    else if (value === '') continue;
+    else if (RULES[name].fits(value)) settings[name] = value;
+    else complain(`${name} must be ${RULES[name].need}`);
+  }
+  // Or the box would join an open network of the same name.
+  const wantsPassword = [...values].some(([name, { value }]) => name.toLowerCase() === 'wifi_password' && value !== '');
+  if (wantsPassword && !settings.wifi_password) settings.wifi_name = undefined;
+  return { settings, problems: problems.map((problem) => formatProblem({ ...problem, file })) };
+}
