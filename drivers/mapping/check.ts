@@ -64,7 +64,9 @@ export function productionOf(
   { into, captures = [] }: { into?: string; captures?: string[] } = {},
 ): Production {
   const names = ['id', 'faults', ...captures, ...Object.keys({ ...mapping.properties, ...mapping.fields })];
-  const numbers = Object.keys(mapping.properties ?? {}).filter((name) => typeof mapping.properties?.[name] === 'number');
+  const numbers = Object.keys(mapping.properties ?? {}).filter(
+    (name) => typeof mapping.properties?.[name] === 'number',
+  );
   const source = mapping.into ?? into;
   return {
     label: mapping.label,

@@ -1,8 +1,8 @@
 // Every command's name, arguments and help. Each one's code is loaded only when it is run.
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
-import { withActorOptions, withQuietOptions, withReportOptions } from './records-options.js';
 import { configOption, DEFAULT_CONFIG, jsonOption } from './options.js';
+import { withActorOptions, withQuietOptions, withReportOptions } from './records-options.js';
 import { loadSecrets } from './secrets.js';
 import { durationOption, withReadOptions, withScanOptions } from './wire-options.js';
 

@@ -1,6 +1,7 @@
 // A million rows through three rules, from the start of the command to its end.
-import { once } from 'node:events';
+
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -25,7 +26,9 @@ test('replay', { timeout: 600_000 }, async () => {
   for (const [order, lines] of Object.entries({ 'oldest first': rows, 'newest first': rows.toReversed() })) {
     writeFileSync(join(cwd, 'log.csv'), `Time,Temperature (°C)\n${lines.join('\n')}\n`);
     const startedAt = performance.now();
-    const child = spawn(process.execPath, ['--import', PRINT_USAGE, CLI, 'replay', 'log.csv', '--timezone', 'UTC'], { cwd });
+    const child = spawn(process.execPath, ['--import', PRINT_USAGE, CLI, 'replay', 'log.csv', '--timezone', 'UTC'], {
+      cwd,
+    });
     const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
     expect(stdout).toContain(`100 alarms in ${ROWS} rows`);
     const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);

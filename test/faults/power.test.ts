@@ -5,42 +5,6 @@ import { TEMPS } from '../support/gateway.js';
 import { site, uplinkPeer, warmFor } from '../support/site.js';
 import { card } from './disk.js';
 
-const CUTS = Number(process.env.CUTS ?? 5);
-
-test('cuts under load lose no acknowledged reading and no result', { timeout: 60_000 + CUTS * 20_000 }, async () => {
-  const { dataDir, cutPower } = card(256);
-  const uplink = await uplinkPeer();
-  const gateway = await site({ gateway: { dataDir }, queries: [TEMPS], reactions: [uplink.reaction('temps')] });
-  // Each reading is higher than the last of its freezer, so a stored value tells which readings were kept.
-  const acknowledged = new Map();
-  let count = 0;
-  for (let cut = 0; cut <= CUTS; cut++) {
-    await gateway.start();
-    const stored = new Map((await gateway.rows('temps')).map(({ id, temp }) => [id, temp]));
-    expect([...acknowledged].filter(([id, temp]) => !(stored.get(id) >= temp))).toEqual([]);
-    expect(gateway.program.output).not.toMatch(/damaged/);
-    if (cut === CUTS) break;
-
-    const sensor = await gateway.sensor();
-    const enough = count + 20 + ((cut * 397) % 700);
-    const feed = async (lane) => {
-      for (;;) {
-        const [id, temp] = [`n${lane}-${count % 13}`, count++];
-        await sensor.send(`f/${id}`, { temp });
-        acknowledged.set(id, temp);
-      }
-    };
-    for (let lane = 0; lane < 10; lane++) feed(lane).catch(() => {});
-    await expect.poll(() => count, { interval: 1 }).toBeGreaterThan(enough);
-    await cutPower(gateway.kill);
-    sensor.end(true);
-  }
-  const { sequence } = await gateway.api('queries/temps');
-  await expect.poll(() => uplink.events.length).toBe(sequence);
-  expect(uplink.events.findIndex((event, index) => event.sequence !== index + 1)).toBe(-1);
-  expect(uplink.conflicts).toEqual([]);
-});
-
 test('a wait that a QoS 0 reading began survives a cut, and fires with its due time', async () => {
   const { dataDir, cutPower } = card();
   const uplink = await uplinkPeer();

@@ -70,7 +70,20 @@ test.each([
 test('whatever is done to a file, it runs or is refused with places', async () => {
   const directory = scratch();
   const words = GOOD.split(/(?<=[ \n])/);
-  const strays = ['null', '[]', '{}', '-1h', '3000d', '__proto__:', '.nan', '*x', 'stepClock:', 'remove:', 'T+9999d', ''];
+  const strays = [
+    'null',
+    '[]',
+    '{}',
+    '-1h',
+    '3000d',
+    '__proto__:',
+    '.nan',
+    '*x',
+    'stepClock:',
+    'remove:',
+    'T+9999d',
+    '',
+  ];
   const edit = fc.tuple(fc.nat(words.length - 1), fc.constantFrom(...words, ...strays.map((word) => `${word} `)));
   const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), async (edits) => {
     const text = edits.reduce((all, [index, word]) => all.with(index, word), words).join('');

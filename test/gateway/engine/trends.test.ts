@@ -18,7 +18,13 @@ function watching(expression) {
 
 test('trueSince is the start of the present spell, and follows a clock step', () => {
   const { gateway, value, report } = watching('watch.trueSince(s.x > 0).epochMillis');
-  expect([report(10, 0), report(20, 1), report(30, 2), report(40, null), report(50, 1)]).toEqual([null, 20, 20, null, 50]);
+  expect([report(10, 0), report(20, 1), report(30, 2), report(40, null), report(50, 1)]).toEqual([
+    null,
+    20,
+    20,
+    null,
+    50,
+  ]);
   gateway.advanceTo(60);
   gateway.stepClock(1000);
   expect(value()).toBe(1050);

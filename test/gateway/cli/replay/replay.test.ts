@@ -47,7 +47,10 @@ test.each(
     'semicolons and decimal commas': table('Zeit;Temperatur', (time, temp) => `14.03.2025 ${time};${comma(temp)}`),
     'quoted decimal commas': table('Time,Temp', (time, temp) => `14/3/25 ${time},"${comma(temp)}"`),
     'titles, and a summary': `Logger 7\nStart,2025-03-14 12:00,Samples,5\nStop,2025-03-14 13:10\n\n${CLEAN}Mean,-16\n`,
-    'empty rows and cells': CLEAN.replace('\n', '\n,\n2025-03-14 11:00,\n').replace('-10\n', '-10\n\n2025-03-14 12:40,\n'),
+    'empty rows and cells': CLEAN.replace('\n', '\n,\n2025-03-14 11:00,\n').replace(
+      '-10\n',
+      '-10\n\n2025-03-14 12:40,\n',
+    ),
     'a fault in the excursion': CLEAN.replace('-12.5\n', '-12.5\n2025-03-14 12:20,---\n'),
     'newest first': table('Time,Temp', (time, temp) => `2025-03-14 ${time},${temp}`, READINGS.toReversed()),
     'no headings': CLEAN.replace('Time,Temp\n', ''),
@@ -78,7 +81,9 @@ test.each([
 
 test('an ambiguous date names the option, which settles it', async () => {
   const text = dated((time) => `03/04/2025 ${time}`);
-  await expect(alarmsOf(text)).rejects.toThrow('row 2: "03/04/2025 12:00" may have the day or the month first: add --date-order');
+  await expect(alarmsOf(text)).rejects.toThrow(
+    'row 2: "03/04/2025 12:00" may have the day or the month first: add --date-order',
+  );
   expect((await alarmsOf(text, { dateOrder: 'dmy' }))[0][1]).toBe('2025-04-03T12:25:00.000Z');
   expect((await alarmsOf(`${text}03/13/2025 00:00;-20`))[0][1]).toBe('2025-03-04T12:25:00.000Z');
 });
@@ -113,7 +118,15 @@ test.each([
 
 test('whatever is done to a file, it is read or refused in plain words', async () => {
   const directory = scratch();
-  const strays = fc.constantFrom(...',;"\n\r\t\0-:/.9Z ', '', '\ufeff', '1e999', '9999', '__proto__', 'x'.repeat(70_000));
+  const strays = fc.constantFrom(
+    ...',;"\n\r\t\0-:/.9Z ',
+    '',
+    '\ufeff',
+    '1e999',
+    '9999',
+    '__proto__',
+    'x'.repeat(70_000),
+  );
   const edits = fc.array(fc.tuple(fc.nat(CLEAN.length - 1), strays), { minLength: 1, maxLength: 5 });
   const property = fc.asyncProperty(edits, async (all) => {
     const text = all.reduce((parts, [index, stray]) => parts.with(index, stray), [...CLEAN]).join('');
