@@ -47,7 +47,10 @@ export class Screen {
       if (this.#lines.push(line) > LINES_KEPT) this.#lines.shift();
     });
     emitKeypressEvents(process.stdin);
-    process.stdin.setRawMode(true).on('keypress', (text: string | undefined, key: Key) => this.#press(text, key));
+    process.stdin
+      .setRawMode(true)
+      .resume()
+      .on('keypress', (text: string | undefined, key: Key) => this.#press(text, key));
     process.stdout.write(ENTER);
     process.on('exit', this.#restore);
   }

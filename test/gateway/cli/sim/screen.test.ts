@@ -30,7 +30,7 @@ test('on a terminal the site is shown live, and keys cause faults', async () => 
   terminal.write('d');
   await expect.poll(screen).toMatch(/> walk-in .* door-open/);
   await expect.poll(screen).toMatch(/door-lamp +coil 0 of unit 9 +on \(ALARM\)/);
-  expect(screen()).toMatch(/door-open +id="walk-in"/);
+  await expect.poll(screen).toMatch(/ROWS: 3.*\s+\S+ .*id="walk-in"/);
   terminal.write(`${DOWN}pb `);
   await expect
     .poll(screen)
