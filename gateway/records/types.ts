@@ -15,6 +15,8 @@ export interface Incident {
   /** The worst of the latest episode. */
   severity: Severity;
   message: string;
+  /** When `message` was true: it is taken as the alarm is raised, and again if it gets worse. */
+  messageAt: string;
   /** The worst `value` of the latest episode. */
   peak?: number;
   /** When its alarm was first raised. */

@@ -4,7 +4,15 @@ import type { TimerFact } from '../engine/facts.js';
 import { checksumOf, unseal } from './checksum.js';
 import type { Disk } from './disk.js';
 import { FactTable } from './fact-table.js';
-import { type ChunkRange, type CommitRecord, PREFIX, parseChunkKey, parseFactKey, parseTimer } from './layout.js';
+import {
+  type ChunkRange,
+  type CommitRecord,
+  decodeCommit,
+  PREFIX,
+  parseChunkKey,
+  parseFactKey,
+  parseTimer,
+} from './layout.js';
 
 export interface Contents {
   /** The latest commit. Undefined only where damage took them all. */
@@ -39,7 +47,7 @@ export async function readContents(disk: Disk): Promise<Contents> {
     for (const [key, sealed] of page) {
       const text = unseal(key, sealed);
       if (text === undefined) unreadable++;
-      else if (key.startsWith(PREFIX.commit)) commits.push(JSON.parse(text));
+      else if (key.startsWith(PREFIX.commit)) commits.push(decodeCommit(text));
       else {
         digest = (digest + checksumOf(sealed)) >>> 0;
         addRecord(contents, key, text);

@@ -13,7 +13,9 @@ import {
   chunkKey,
   commitKey,
   decodeChunk,
+  decodeCommit,
   encodeChunk,
+  encodeCommit,
   FORMAT,
   factKey,
   journalEntry,
@@ -58,7 +60,7 @@ export class DiskStore implements Store {
     const key = commitKey(this.#position.number + 1);
     const [sealed] = await this.#disk.getMany([key]);
     const landed = sealed && unseal(key, sealed);
-    if (landed) this.#position = JSON.parse(landed);
+    if (landed) this.#position = decodeCommit(landed);
     this.#poisoned = false;
   }
 
@@ -105,9 +107,9 @@ export class DiskStore implements Store {
       for (let old = this.#position.base; old < number; old++) writes.push({ type: 'del', key: commitKey(old) });
     }
     const position = { number, base: folds ? number : this.#position.base, digest: await this.#addUnwritten(writes) };
-    const record: CommitRecord = { format: FORMAT, ...position, now, facts: folds ? [] : facts.map(journalEntry) };
-    const text = JSON.stringify(record);
-    writes.push({ type: 'put', key: commitKey(number), value: seal(commitKey(number), text) });
+    const text = JSON.stringify(folds ? [] : facts.map(journalEntry));
+    const record = encodeCommit({ format: FORMAT, ...position, now }, text);
+    writes.push({ type: 'put', key: commitKey(number), value: seal(commitKey(number), record) });
 
     await this.#disk.write(writes);
 

@@ -1,4 +1,5 @@
 // The keys and values of format 1. docs/storage.md describes them.
+import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { DeliveredResult, ResultDiff, Row } from '../../drivers/sdk/index.js';
 import type { FactKind, Json, TimerFact } from '../engine/facts.js';
 
@@ -31,6 +32,26 @@ export interface CommitRecord {
   /** The sum of the checksums of all records but the commits, modulo 2^32. */
   digest: number;
   facts: JournalEntry[];
+}
+
+/** A card is written in blocks of this size, so compressing less saves nothing. */
+const COMPRESS_FROM = 4096;
+
+/** LevelDB does not compress its log, and fifty freezers' facts are much alike. `facts` is their JSON. */
+export function encodeCommit(head: Omit<CommitRecord, 'facts'>, facts: string): string {
+  const packed =
+    facts.length < COMPRESS_FROM
+      ? facts
+      : `"${deflateRawSync(facts, { level: constants.Z_BEST_SPEED }).toString('base64')}"`;
+  return `${JSON.stringify(head).slice(0, -1)},"facts":${packed}}`;
+}
+
+export function decodeCommit(json: string): CommitRecord {
+  const { facts, ...head }: Omit<CommitRecord, 'facts'> & { facts: JournalEntry[] | string } = JSON.parse(json);
+  return {
+    ...head,
+    facts: typeof facts === 'string' ? JSON.parse(inflateRawSync(Buffer.from(facts, 'base64')).toString()) : facts,
+  };
 }
 
 /** A run of one query's results, without holes, stored as one record. */

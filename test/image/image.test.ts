@@ -64,10 +64,6 @@ test('files on the boot partition bring up the console, and set up the box', asy
   expect(facts.split('\n')).toEqual(['shop-12', 'JST', readOnly, readOnly, 'active', '2', '0', 'own-id']);
   expect(Number(await machine.ssh('findmnt -bno SIZE /var'))).toBeGreaterThan(CARD_BYTES / 2);
 
-  const mdns = new Resolver();
-  mdns.setServers([`127.0.0.1:${machine.ports.mdns}`]);
-  expect.soft(await mdns.resolve4('shop-12.local').catch(String)).toEqual(['10.0.2.15']);
-
   const exposure = await machine.ssh('systemd-analyze security stillwatch | tail -n 1');
   expect(Number(/\d+\.\d/.exec(exposure))).toBeLessThanOrEqual(3);
   const memory = await machine.ssh(`grep VmRSS /proc/${await service('MainPID')}/status; free -m`);
@@ -203,4 +199,17 @@ test('after eight more cuts at random moments, it has every reading that it ackn
   // The host key is still the one that the first login recorded.
   await expect.poll(() => machine.ssh('ls /var/log/journal | wc -l')).toBe('1');
   console.info(`${sent} readings sent; the last boot took ${Math.round(bootMs / 1000)} s`);
+});
+
+test('it answers to its name by mDNS', async () => {
+  const mdns = new Resolver({ timeout: 1000, tries: 1 });
+  mdns.setServers([`127.0.0.1:${machine.ports.mdns}`]);
+  // A restricted network drops the guest's UDP, so the answer is read off the wire: the question, then 10.0.2.15.
+  const question = Buffer.from('\x07shop-12\x05local\0\0\x01\0\x01').toString('hex');
+  const answer = new RegExp(`${question}c00c0001.{12}00040a00020f`);
+  const isAnswered = async () => {
+    await mdns.resolve4('shop-12.local').catch(() => {});
+    return answer.test(machine.packets().toString('hex'));
+  };
+  await expect.poll(isAnswered, { timeout: 60_000 }).toBe(true);
 });

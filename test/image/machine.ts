@@ -30,6 +30,7 @@ export async function createMachine(folder, card) {
     ['-drive', `file=${card.file},format=raw,if=virtio`],
     ['-netdev', `user,id=net,restrict=on,${forwards.map((forward) => `hostfwd=${forward}`).join(',')}`],
     ['-device', 'virtio-net-pci,netdev=net,romfile='],
+    ['-object', `filter-dump,id=dump,netdev=net,file=${at('packets')}`],
     // A busy host may starve the guest for longer than its watchdog allows.
     ['-device', 'i6300esb', '-action', 'watchdog=none'],
     ['-chardev', `socket,id=probe,path=${at('serial')},server=on,wait=off`],
@@ -94,6 +95,8 @@ export async function createMachine(folder, card) {
       connect(at('serial'))
         .on('error', () => {})
         .resume(),
+    /** All that has crossed its network cable since it was switched on, as a pcap file. */
+    packets: () => readFileSync(at('packets')),
     outputLevel: () =>
       [...readFileSync(at('trace'), 'utf8').matchAll(new RegExp(`output ${GPIO.output} to (\\d)`, 'g'))].at(-1)?.[1],
     /** Holds the input high until the returned function is called. Each press lasts 100 ms. */

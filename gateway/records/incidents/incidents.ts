@@ -118,8 +118,8 @@ export class Incidents {
       subject,
       subjects,
       ...(isFlap
-        ? { severity: waiting.severity, message: waiting.message, turn: waiting.turn }
-        : { severity, message, turn: this.#host.next('turns') }),
+        ? { severity: waiting.severity, message: waiting.message, messageAt: waiting.messageAt, turn: waiting.turn }
+        : { severity, message, messageAt: iso(atMs), turn: this.#host.next('turns') }),
       peak: alarm.value,
       openedAt: waiting?.openedAt ?? iso(atMs),
       episodes: (waiting?.episodes ?? 0) + 1,
@@ -140,7 +140,13 @@ export class Incidents {
     if (rowId !== incident.rowId) this.#active.delete(rowKey(incident.query, incident.rowId));
     if (isWorse(alarm, incident)) {
       const severity = incident.severity === 'critical' ? 'critical' : alarm.severity;
-      Object.assign(next, UNACKNOWLEDGED, { subject, severity, message, turn: this.#host.next('turns') });
+      Object.assign(next, UNACKNOWLEDGED, {
+        subject,
+        severity,
+        message,
+        messageAt: iso(atMs),
+        turn: this.#host.next('turns'),
+      });
       this.#host.record({ type: 'worsened', incident: publicOf(next) }, atMs);
     } else if (peak === incident.peak && rowId === incident.rowId && subjects.length === incident.subjects.length) {
       return;

@@ -84,7 +84,8 @@ function excursionRow(excursion: Excursion, local: LocalTime): Content[] {
     excursion;
   const end = endedAt === undefined ? (active ? 'not yet' : 'not known') : time(local(endedAt));
   const done: Content[] = actions.map(({ at, text }) => [time(local(at)), ' ', text]);
-  if (!excursion.acknowledged) done.push(html`<b>Not acknowledged</b>`);
+  if (!excursion.acknowledged)
+    done.push(html`<b>${actions.length > 0 ? 'Still to be acknowledged' : 'Not acknowledged'}</b>`);
   return [
     lines([html`<b>${id}: ${[alarm, ...subjects].join(', ')}${severity === 'critical' && ' (critical)'}</b>`, message]),
     lines([time(local(onsetAt)), time(local(alarmedAt)), end]),

@@ -52,6 +52,8 @@ test('a phone rings when an incident opens, is reminded of, turns critical and c
   await room.pass(3 * HOUR);
   await room.report('a', 21);
   expect(room.siren()).toEqual(['a']);
+  const [{ messageAt, alarmedAt }] = room.incidents();
+  expect(Date.parse(messageAt) - Date.parse(alarmedAt)).toBe(4 * HOUR);
   await room.act('acknowledge', { subject: 'a' });
   await room.report('a', 5);
   await room.pass(2 * MINUTE);

@@ -140,3 +140,17 @@ test('a data directory that cannot be made is named', async () => {
   writeFileSync(file, '');
   await expect(open(join(file, 'data'))).rejects.toThrow(/cannot open the store in .*file\/data: ENOTDIR/);
 });
+
+test('a flush of fifty like elements fits in one block of the card, and comes back whole', async () => {
+  const directory = scratch();
+  const { store } = await open(directory);
+  const limits = { low: -50, high: -15, criticalLow: -55, criticalHigh: -5, unit: '°C \ud800', preset: 'freezer' };
+  const freezers = Array.from({ length: 50 }, (_, n) => [`f${n}`, { ...limits, temp: -20 + n / 10 }]);
+  await store.commit(batch({ facts: freezers.map(([id, value]) => element(id, value)) }));
+  await store.close();
+  const level = new Level(join(directory, 'store'));
+  const [record] = await level.values({ lt: 'commit0', reverse: true, limit: 1 }).all();
+  await level.close();
+  expect(record.length).toBeLessThan(1024);
+  expect(elementsOf((await open(directory)).contents)).toEqual(Object.fromEntries(freezers));
+});

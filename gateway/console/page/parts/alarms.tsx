@@ -34,7 +34,8 @@ function Alarm({ incident }: { incident: Incident }): VNode {
   const facts = [
     endedAt ? `${when(onsetAt, overview)} to ${when(endedAt, overview)}` : `Since ${when(onsetAt, overview)}`,
     lasted,
-    peak !== undefined && `peak\u00a0${measure(peak, /^too-(warm|cold)$/.test(alarm) ? freezer?.unit : undefined)}`,
+    peak !== undefined &&
+      `peak\u00a0${measure(peak, /^(too-warm|too-cold|warming-fast)$/.test(alarm) ? freezer?.unit : undefined)}`,
     episodes > 1 && `raised ${episodes} times`,
   ];
   return (
@@ -45,10 +46,9 @@ function Alarm({ incident }: { incident: Incident }): VNode {
           {titled(alarm)}
           {freezer && `: ${freezer.name}`}
         </h3>
-        {/* It says how things stood when it was raised. */}
         {(incident.active || !freezer) && (
           <p>
-            {when(incident.alarmedAt, overview)} · {message}
+            {when(incident.messageAt, overview)} · {message}
           </p>
         )}
         <p class="muted">{facts.filter(Boolean).join(' · ')}</p>
