@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { catalog } from '../gateway/cli/drivers.js';
@@ -12,7 +12,7 @@ const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 const blocksOf = (page, language) =>
   Array.from(read(page).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs')), ([, text]) => text);
 
-test.each(['getting-started', 'config', 'drivers/file', 'drivers/schedule', 'drivers/system'])(
+test.each(['getting-started', 'config', 'rules', 'fleet', 'drivers/file', 'drivers/schedule', 'drivers/system'])(
   'the YAML in %s loads',
   async (page) => {
     const blocks = blocksOf(`docs/${page}.md`, 'yaml');
@@ -31,4 +31,27 @@ test("the library's example prints what it says", () => {
   symlinkSync(ROOT, join(directory, 'node_modules/stillwatch'));
   writeFileSync(join(directory, 'main.mjs'), blocksOf('docs/library.md', 'js')[0]);
   expect(execFileSync(process.execPath, ['main.mjs'], { cwd: directory, encoding: 'utf8' })).toBe('ADD a\n');
+});
+
+test('every link in the manual leads to a file, and to a heading in it', () => {
+  const pages = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const anchorsOf = (page) => Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) => anchorOf(heading));
+  const broken = ['README.md', ...pages.map((name) => join('docs', name))].flatMap((page) =>
+    Array.from(
+      read(page)
+        .replace(/```.*?```|`[^`]*`/gs, 'code')
+        .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
+    )
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(page), file) : page;
+        return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
 });

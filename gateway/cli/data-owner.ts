@@ -1,20 +1,19 @@
+import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { userInfo } from 'node:os';
-
-/** Node has it, and its type declarations lack it. */
-type WithGroups = { initgroups(user: string, group: number): void };
 
 /**
- * Under sudo, goes on as the user that the gateway runs as. Files that root made would lock that user out, and
- * root's permissions say nothing about that user's.
+ * Under sudo, runs `stillwatch ARGS` as the user that the gateway runs as, takes its exit status and returns true.
+ * Files that root made would lock that user out, and root's permissions say nothing about that user's. It takes a
+ * new process, since Debian's Node refuses `setuid`.
  */
-export function becomeOwnerOf(dataDir: string): void {
+export function handOverToOwnerOf(dataDir: string, args: string[], input: number | 'inherit' = 'inherit'): boolean {
   const owner = process.getuid?.() === 0 ? statSync(dataDir, { throwIfNoEntry: false }) : undefined;
-  if (!owner || owner.uid === 0) return;
-  process.seteuid?.(owner.uid);
-  const { username } = userInfo();
-  process.seteuid?.(0);
-  (process as unknown as WithGroups).initgroups(username, owner.gid);
-  process.setgid?.(owner.gid);
-  process.setuid?.(owner.uid);
+  if (!owner || owner.uid === 0) return false;
+  const identity = [`--reuid=${owner.uid}`, `--regid=${owner.gid}`, '--init-groups'];
+  const { error, status } = spawnSync('setpriv', [...identity, ...process.argv.slice(0, 2), ...args], {
+    stdio: [input, 'inherit', 'inherit'],
+  });
+  if (error) throw error;
+  process.exitCode = status ?? 1;
+  return true;
 }

@@ -72,6 +72,8 @@ test('a year of a site', async () => {
     expect((await home.get('/api/acknowledge', acknowledgement)).status).toBe(200);
 
     if (day % 30 === 5 || day === DAYS) {
+      const notified = uplink.count;
+      uplink.forget();
       collectGarbage();
       const [store, records] = ['store', 'records'].map((name) => megabytesIn(join(home.directory, 'data', name)));
       const { engine } = service.gateway[currentRun].ledger;
@@ -81,7 +83,7 @@ test('a year of a site', async () => {
         elements,
         storeMB: store,
         recordsMB: records,
-        notified: uplink.count,
+        notified,
       };
     }
     if (day % 100 !== 0) continue;

@@ -1,9 +1,9 @@
-import { closeSync, constants, cpSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { Pty } from '../../hardware-sim/pty.js';
+import { expect, test } from 'vitest';
 import { background } from '../support/programs.js';
 import { scratch } from '../support/scratch.js';
+import { onTerminal } from '../support/terminal.js';
 
 async function demo(root = '.') {
   const temporary = scratch();
@@ -53,22 +53,15 @@ test('the demo fails if the alarm comes at another time', async () => {
 });
 
 test("on a terminal it offers the simulated shop, whose console has the preset's freezers", async () => {
-  const directory = scratch();
-  const terminal = new Pty(join(directory, 'terminal')).plug();
-  onTestFinished(() => terminal.unplug());
-  let shown = '';
-  terminal.onData = (bytes) => (shown += bytes);
-  const fd = openSync(terminal.path, constants.O_RDWR | constants.O_NOCTTY);
-  const options = { stdio: [fd, fd, fd], env: { ...process.env, TMPDIR: directory } };
-  const program = background(process.execPath, ['dist/demo/main.js'], options);
-  closeSync(fd);
-  await expect.poll(() => shown, { timeout: 60_000 }).toContain('Start it now? [Y/n]');
-  terminal.write('\r');
-  const overview = async () => (await fetch(`${/console: (http:[\d./:]+)/.exec(shown)[1]}/api/overview`)).json();
+  const terminal = onTerminal(['dist/demo/main.js']);
+  await expect.poll(() => terminal.shown, { timeout: 60_000 }).toContain('Start it now? [Y/n]');
+  terminal.type('\r');
+  const overview = async () =>
+    (await fetch(`${/console: (http:[\d./:]+)/.exec(terminal.shown)[1]}/api/overview`)).json();
   await expect.poll(overview, { timeout: 60_000 }).toMatchObject({
     freezers: { shown: [{ name: 'Chest', high: -15 }, { name: 'Dairy', high: 5 }, {}, {}] },
     alarms: { records: { state: 'ok' } },
   });
-  terminal.write('q');
-  expect(await program.closed).toEqual([0, null]);
+  terminal.type('q');
+  expect(await terminal.closed).toEqual([0, null]);
 }, 150_000);

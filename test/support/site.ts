@@ -108,6 +108,7 @@ export async function uplinkPeer() {
     get events() {
       return [...byId.values()];
     },
+    forget: () => byId.clear(),
     reaction: (...queries) => ({
       id: 'uplink',
       kind: 'uplink',

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { needPackage } from '../support/programs.js';
+import { site } from '../support/site.js';
 
 const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 const { version } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
@@ -62,6 +63,23 @@ test('every part of the packaged program loads with the modules that were kept',
   writeFileSync(join(card, 'secrets.txt'), 'CONSOLE_PASSWORD=a long one\nPROBE_PASSWORD=another one');
   const check = ['dist/gateway/cli/main.js', 'check', '-c', join(card, 'example.yaml')];
   expect((await run(process.execPath, check, { cwd })).stdout).toContain('is good');
+});
+
+test("under sudo, restore and doctor run as the data's owner, from a backup that only root can read", async () => {
+  const main = join(out, process.arch === 'x64' ? 'amd64' : 'arm64', 'usr/lib/stillwatch/dist/gateway/cli/main.js');
+  const [old, fresh] = [await site(), await site()];
+  const backup = join(old.directory, 'site.backup');
+  await old.start();
+  await old.run('backup', backup);
+  const data = join(fresh.directory, 'data');
+  for (const folder of [out, fresh.directory]) chmodSync(folder, 0o755);
+  await run('install', ['-d', '-o', 'nobody', '-g', 'nogroup', data]);
+
+  const packaged = (...args) => run(process.execPath, [main, ...args], { cwd: fresh.directory });
+  expect((await packaged('restore', backup)).stdout).toContain('Restored test');
+  expect(new Set(await lines('find', [data, '-printf', '%u\n']))).toEqual(new Set(['nobody']));
+  chmodSync(data, 0o500);
+  await expect(packaged('doctor')).rejects.toMatchObject({ stdout: expect.stringContaining('nobody may not write') });
 });
 
 test('lintian finds no error', { timeout: 600_000 }, async () => {

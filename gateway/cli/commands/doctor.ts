@@ -1,9 +1,9 @@
 import { messageOf } from '../../../drivers/sdk/index.js';
-import { loadConfig } from '../../config/load.js';
+import { findDataDir, loadConfig } from '../../config/load.js';
 import { formatProblem } from '../../config/problem.js';
 import type { Status } from '../../console/api.js';
 import { ControlClient, NotRunningError } from '../control-client.js';
-import { becomeOwnerOf } from '../data-owner.js';
+import { handOverToOwnerOf } from '../data-owner.js';
 import { checkClock } from '../doctor/clock.js';
 import { checkEntry } from '../doctor/devices.js';
 import { type Finding, fault, ok, warning } from '../doctor/finding.js';
@@ -17,9 +17,8 @@ const ANSWER_MS = 15_000;
 const LABELS: Record<Finding['level'], string> = { ok: 'ok', warning: 'warning', fault: 'FAULT' };
 
 export default async function doctor(options: JsonOptions): Promise<void> {
-  const config = await loadConfig(options.config, catalog);
-  becomeOwnerOf(config.gateway.dataDir);
-  const findings = await examine(config);
+  if (handOverToOwnerOf(findDataDir(options.config), process.argv.slice(2))) return;
+  const findings = await examine(await loadConfig(options.config, catalog));
   const count = (level: Finding['level']): number => findings.filter((it) => it.level === level).length;
   if (count('fault') > 0) process.exitCode = 1;
   if (options.json) return printJson(findings);

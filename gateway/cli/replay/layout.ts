@@ -86,6 +86,6 @@ export async function findLayout(file: string): Promise<Layout> {
   throw new Error(
     best
       ? 'its dates have no time of day'
-      : 'it has no row with a date, a time and a reading, such as 2025-03-04 12:30,-18.5; a workbook must be saved as CSV first',
+      : 'it has no row with a date, a time and a reading, such as 2025-03-04 12:30,-18.5; save a workbook as CSV, with dates shown as dates and not as day numbers, and a minus sign before negatives',
   );
 }
