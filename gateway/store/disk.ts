@@ -84,8 +84,14 @@ export class LevelDisk implements Disk {
     return this.#opened().getMany(keys);
   }
 
-  write(writes: Write[]): Promise<void> {
-    return this.#opened().batch(writes, { sync: true });
+  /** Chained, since the array form copies its options into each operation, at five times the cost. */
+  async write(writes: Write[]): Promise<void> {
+    const batch = this.#opened().batch();
+    for (const write of writes) {
+      if (write.type === 'put') batch.put(write.key, write.value);
+      else batch.del(write.key);
+    }
+    await batch.write({ sync: true });
   }
 
   /** Gives the room of deleted records back to the disk. */
