@@ -4,6 +4,7 @@ import { writeToStream } from 'mqtt-packet';
 import { type BrokerConsumer, InputLog, type InputReport, type LocalBroker, type Log } from '../../sdk/index.js';
 import { isValidTopic, statePrefix } from '../topic.js';
 import { rightsOf } from './access.js';
+import { Audience } from './audience.js';
 import { Connection, type ConnectionHost } from './connection.js';
 import { Forwarder } from './forwarder.js';
 import type { Publish } from './frames.js';
@@ -37,6 +38,7 @@ export class EmbeddedBroker implements LocalBroker {
   readonly #isReserved: (topic: string) => boolean;
   readonly #consumers = new Set<BrokerConsumer>();
   readonly #connections = new Map<Connection, Client>();
+  readonly #audience = new Audience();
   readonly #retained: Retained;
   readonly #listener: Listener;
   readonly #aedes: Aedes;
@@ -72,7 +74,12 @@ export class EmbeddedBroker implements LocalBroker {
     this.#retained = new Retained(prefix);
     this.#listener = new Listener(settings, { accept: (socket) => this.#accept(socket), refuse });
     this.#aedes = new Aedes({
-      ...hooks({ settings: () => this.#settings, refuse, receiveWill: (from, will) => this.#receiveWill(from, will) }),
+      ...hooks({
+        audience: this.#audience,
+        settings: () => this.#settings,
+        refuse,
+        receiveWill: (from, will) => this.#receiveWill(from, will),
+      }),
       persistence: new Persistence(this.#retained, { limits, refuse, endSession: (id, why) => this.#end(id, why) }),
       connectTimeout: LOGIN_TIMEOUT_MS,
       // No write waits for its socket, so there is nothing to limit.
@@ -148,7 +155,7 @@ export class EmbeddedBroker implements LocalBroker {
       this.#refuse(from.name, `may not publish to ${JSON.stringify(topic)}`);
       return undefined;
     }
-    this.#forwarder?.publish(topic, payload, qos === 0 ? 0 : 1, retain);
+    if (retain || this.#audience.mayHear(topic)) this.#forwarder?.publish(topic, payload, qos === 0 ? 0 : 1, retain);
     let written: Promise<void> | undefined;
     for (const consumer of this.#consumers) {
       const next = consumer({ topic, payload, qos, user: from.rights.user });

@@ -2,11 +2,13 @@
 import type { AedesOptions, Client } from 'aedes';
 import { isValidTopic } from '../topic.js';
 import { rightsOf } from './access.js';
+import type { Audience } from './audience.js';
 import type { Connection } from './connection.js';
 import type { Publish } from './frames.js';
 import type { BrokerSettings } from './settings.js';
 
 export interface HooksHost {
+  audience: Audience;
   settings(): BrokerSettings;
   refuse(who: string, cause: string): void;
   receiveWill(from: Connection, will: Publish): void;
@@ -50,6 +52,7 @@ export function hooks(host: HooksHost): AedesOptions {
         topic in subscriptions || Object.keys(subscriptions).length < host.settings().limits.subscriptions;
       if (!isAllowed) host.refuse(name, `may not subscribe to ${JSON.stringify(topic)}`);
       else if (!hasRoom) host.refuse(name, 'the limit on subscriptions is reached');
+      else host.audience.add(topic);
       done(null, isAllowed && hasRoom ? subscription : null);
     },
 
