@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { onTestFinished } from 'vitest';
+import { onTestFailed, onTestFinished } from 'vitest';
 
 /** Fails the test, by name, if a Debian package is missing. */
 export function needPackage(name) {
@@ -26,6 +26,7 @@ export function background(command, args, options = {}) {
       program.output += text;
     });
   }
+  onTestFailed(() => console.error(`${[command, ...args].join(' ')} printed:\n${program.output.slice(-4000)}`));
   onTestFinished(() => program.end());
   return program;
 }
