@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { GatewayEvent } from '../drivers/sdk/index.js';
 import { ControlClient } from '../gateway/cli/control-client.js';
-import { freePort } from '../gateway/cli/sim/bench.js';
+import { freePort } from '../gateway/cli/sim/free-port.js';
 import type { News } from '../gateway/cli/sim/gateway/messages.js';
 import { GatewayProcess } from '../gateway/cli/sim/gateway/process.js';
 import { scratchFolder } from '../gateway/cli/sim/scratch.js';

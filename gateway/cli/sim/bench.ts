@@ -1,6 +1,4 @@
 // What the rigs build on. A rig stands simulated hardware behind one kind of source or reaction.
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import type { LevelSettings } from '../../../drivers/output/settings.js';
 import type { PinLevel } from '../../../hardware-sim/gpio.js';
 import type { World } from '../../../hardware-sim/world.js';
@@ -22,14 +20,6 @@ export interface Connection {
   id: string;
   description: string;
   output?: Output;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 export class Bench {

@@ -5,7 +5,8 @@ import type { BrokerSettings, User } from '../../../../drivers/mqtt/broker/setti
 import type { RemoteSettings } from '../../../../drivers/mqtt/remote-settings.js';
 import { MqttBroker } from '../../../../hardware-sim/mqtt-broker.js';
 import { MqttDevice, type MqttDeviceOptions } from '../../../../hardware-sim/mqtt-device.js';
-import { type Bench, freePort } from '../bench.js';
+import type { Bench } from '../bench.js';
+import { freePort } from '../free-port.js';
 import type { Patch } from '../gateway/wiring.js';
 
 type Subscription = MqttDeviceOptions['subscription'];
