@@ -29,7 +29,12 @@ beforeAll(async () => {
   card = flash(join(folder, 'card.img'));
   machine = await createMachine(folder, card);
 });
-beforeEach(({ onTestFailed }) => onTestFailed(() => console.error(`SEED=${SEED}\n${machine.output.slice(-6000)}`)));
+beforeEach(({ onTestFailed }) =>
+  onTestFailed(async () => {
+    const journal = await machine.ssh('journalctl -b -n 60').catch(String);
+    console.error(`SEED=${SEED}\n${machine.output.slice(-6000)}\n${journal}`);
+  }),
+);
 afterAll(async () => {
   await machine?.cutPower();
   rmSync(folder, { recursive: true });
