@@ -8,7 +8,7 @@ import { type Contents, readContents } from './contents.js';
 import { type Disk, LevelDisk, type Write } from './disk.js';
 import { isEnvironmentFault } from './faults.js';
 import { installDraft, readFormat, writeDraft } from './folder.js';
-import { type CommitRecord, commitKey, FORMAT, journalEntry, PREFIX } from './layout.js';
+import { commitKey, encodeCommit, FORMAT, journalEntry, PREFIX } from './layout.js';
 import { damagedTables } from './tables.js';
 
 const COPY_PREFIX = 'damaged-';
@@ -98,18 +98,12 @@ export async function rewrite(folder: string, { disk, contents }: Examined, now:
       await draft.write(sound.map(([key, value]): Write => ({ type: 'put', key, value })));
     }
     const number = (contents.last?.number ?? 0) + 1;
-    const facts = [...contents.unfolded].map(journalEntry);
-    const record: CommitRecord = {
-      format: FORMAT,
-      number,
-      base: number,
-      now: contents.last?.now ?? now,
-      digest,
+    const facts = JSON.stringify([...contents.unfolded].map(journalEntry));
+    const record = encodeCommit(
+      { format: FORMAT, number, base: number, now: contents.last?.now ?? now, digest },
       facts,
-    };
-    await draft.write([
-      { type: 'put', key: commitKey(number), value: seal(commitKey(number), JSON.stringify(record)) },
-    ]);
+    );
+    await draft.write([{ type: 'put', key: commitKey(number), value: seal(commitKey(number), record) }]);
   }).finally(() => disk.close());
   await installDraft(folder);
 }
