@@ -6,11 +6,11 @@
 // @param timeout asset.silentAfter  At least twice the time between readings. A freezer's own `silentMinutes` comes first.
 // @param properties asset.readings  What every freezer must report.
 // @param ifPresent [temp2]  What a freezer must go on reporting, once it has.
+OPTIONAL MATCH (g:Gateway)
+WITH g.startedAt.epochMillis AS started
 MATCH (f:Freezer)
 UNWIND $properties + [name IN $ifPresent WHERE f[name] IS NOT NULL AND NOT name IN $properties] AS property
-OPTIONAL MATCH (g:Gateway)
-WITH f, property, watch.reportedAt(f, property) AS heard, g.startedAt.epochMillis AS started,
-     coalesce(f.silentMinutes * 60000, $timeout) AS timeout
+WITH f, property, started, watch.reportedAt(f, property) AS heard, coalesce(f.silentMinutes * 60000, $timeout) AS timeout
 WITH f, property, started, timeout, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
 WITH f, property, timeout, last, drasi.listMax([last.epochMillis, started]) AS waitingFrom
 WITH f, property, timeout, last,

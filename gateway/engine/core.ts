@@ -2,7 +2,7 @@ import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } f
 import { QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Advance, DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
-import type { Fact, FactChanges } from './facts.js';
+import type { Fact, FactChanges, Json } from './facts.js';
 import {
   decodeElement,
   encodeElement,
@@ -42,14 +42,17 @@ export class Core implements DurableEngine {
 
   /** `setQueries` must follow, and removes the facts of the queries that are no longer there. */
   load({ facts, timers, sequences }: StoredState): void {
+    const reports: [string, Json][] = [];
     for (const { kind, key, value } of facts) {
       if (value === undefined) continue;
       if (kind === 'element') this.#host.graph.load(key, value);
+      else if (kind === 'report') reports.push([key, value]);
       else {
         const [query, rest] = splitKey(key);
         this.#open(query).load(kind, rest, value);
       }
     }
+    for (const [key, value] of reports) this.#host.graph.loadReport(key, value);
     for (const timer of timers) {
       const [query, rest] = splitKey(timer.key);
       this.#open(query).marks.loadTimer(rest, timer);

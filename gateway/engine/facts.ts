@@ -3,7 +3,8 @@
 /** Survives JSON.stringify and JSON.parse unchanged. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json | undefined };
 
-export type FactKind = 'element' | 'query' | 'mark' | 'row';
+export const FACT_KINDS = ['element', 'report', 'query', 'mark', 'row'] as const;
+export type FactKind = (typeof FACT_KINDS)[number];
 
 /** The latest value under a kind and key. The value is never changed once it has been handed out. */
 export interface Fact {

@@ -2,7 +2,7 @@ export { QueryError } from '../cypher/index.js';
 export type { QueryDefinition } from './definition.js';
 export type { Advance, DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
 export { Engine, restoreEngine, scratchEngine } from './engine.js';
-export type { Fact, FactChanges, FactKind, Json, TimerFact } from './facts.js';
+export { FACT_KINDS, type Fact, type FactChanges, type FactKind, type Json, type TimerFact } from './facts.js';
 export { HEAP_BYTES } from './heap.js';
 export { countOperators, explainQuery, type Inspection, inspectQuery } from './inspect.js';
 export { LIMITS, maxElementsPerSource } from './limits.js';

@@ -1,5 +1,6 @@
 import type { Fact, FactChanges, FactKind, Json, TimerFact } from './facts.js';
 import { encodeElement, type GraphElement } from './graph/element.js';
+import { encodeReport } from './graph/report.js';
 
 /**
  * The facts that have changed since they were last taken. Only the latest value of each is kept, and an element is
@@ -8,6 +9,7 @@ import { encodeElement, type GraphElement } from './graph/element.js';
 export class PendingFacts {
   mustSync = false;
   readonly #elements = new Map<string, GraphElement | undefined>();
+  readonly #reports = new Map<string, GraphElement | undefined>();
   readonly #values = {
     query: new Map<string, Json | undefined>(),
     mark: new Map<string, Json | undefined>(),
@@ -20,7 +22,11 @@ export class PendingFacts {
     this.#elements.set(key, element);
   }
 
-  write(kind: Exclude<FactKind, 'element'>, key: string, value: Json | undefined): void {
+  writeReport(key: string, element: GraphElement | undefined): void {
+    this.#reports.set(key, element);
+  }
+
+  write(kind: Exclude<FactKind, 'element' | 'report'>, key: string, value: Json | undefined): void {
     this.#values[kind].set(key, value);
   }
 
@@ -41,7 +47,11 @@ export class PendingFacts {
     for (const [key, element] of this.#elements) {
       facts.push({ kind: 'element', key, value: element && encodeElement(element) });
     }
+    for (const [key, element] of this.#reports) {
+      facts.push({ kind: 'report', key, value: element && encodeReport(element) });
+    }
     this.#elements.clear();
+    this.#reports.clear();
     for (const kind of ['query', 'mark', 'row'] as const) {
       for (const [key, value] of this.#values[kind]) facts.push({ kind, key, value });
       this.#values[kind].clear();

@@ -1,5 +1,5 @@
 import type { Log, QueryResult, Snapshot } from '../../drivers/sdk/index.js';
-import { type DurableEngine, type Fact, type QueryDefinition, restoreEngine } from '../engine/index.js';
+import { type DurableEngine, FACT_KINDS, type Fact, type QueryDefinition, restoreEngine } from '../engine/index.js';
 import { KEPT_KINDS, type KeptKind, type StoredKind } from '../store/layout.js';
 import type { OpenedStore } from '../store/open-store.js';
 import type { Batch } from '../store/store.js';
@@ -13,7 +13,7 @@ import { Outboxes } from './outboxes.js';
 import { SourceStates } from './source-states.js';
 import { UndoBuffer } from './undo-buffer.js';
 
-const ENGINE_KINDS = new Set<StoredKind>(['element', 'query', 'mark', 'row'] satisfies Fact['kind'][]);
+const ENGINE_KINDS = new Set<StoredKind>(FACT_KINDS);
 
 export interface LedgerOptions {
   clock: Clock;

@@ -50,8 +50,8 @@ export interface CommitRecord {
   facts: CommittedFact[];
 }
 
-/** A card is written in blocks of this size, so compressing less saves nothing. */
-const COMPRESS_FROM = 4096;
+/** A card is written in blocks of twice this size, so compressing less would seldom save one. */
+const COMPRESS_FROM = 2048;
 
 /** LevelDB does not compress its log, and fifty freezers' facts are much alike. `facts` is their JSON. */
 export function encodeCommit(head: Omit<CommitRecord, 'facts'>, facts: string): string {

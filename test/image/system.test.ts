@@ -1,4 +1,4 @@
-// What the image's system does around the gateway, in one boot: hardware settings, Wi-Fi between two simulated radios,
+// What the image's system does around the gateway, in one boot: hardware settings, Wi-Fi between simulated radios,
 // and the Debian package's own unit.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -50,17 +50,17 @@ test("inside the service's sandbox, an HTTP source listens and a PDF is made wit
   expect(await (await machine.get('/api/report?format=pdf')).text()).toMatch(/^%PDF-.*DejaVuSansCondensed.*%%EOF/s);
 });
 
-/** On the second radio. Resolves once a station has joined, with the number of its key management suite. */
-async function hostNetwork(keyManagement) {
+/** Resolves once a station has joined, with the number of its key management suite. */
+async function hostNetwork(radio, keyManagement) {
   const hex = (text) => Buffer.from(text).toString('hex');
   const network = `mode=2\nfrequency=2412\nproto=RSN\npairwise=CCMP\ngroup=CCMP\nieee80211w=2\nkey_mgmt=${keyManagement}`;
   const secrets = `ssid=${hex(WIFI.name)}\npsk="${WIFI.password}"`;
   await machine.ssh(
-    'cat >/run/ap.conf && systemd-run --unit=ap wpa_supplicant -i wlan1 -c /run/ap.conf',
+    `cat >/run/ap.conf && systemd-run --unit=ap wpa_supplicant -i ${radio} -c /run/ap.conf`,
     `ctrl_interface=/run/ap\nnetwork={\n${network}\n${secrets}\n}\n`,
   );
   // It fails as it comes to the end of the list.
-  const stations = () => machine.ssh('wpa_cli -p /run/ap -i wlan1 all_sta || true');
+  const stations = () => machine.ssh(`wpa_cli -p /run/ap -i ${radio} all_sta || true`);
   await expect.poll(stations, JOIN).toContain('[AUTHORIZED]');
   const [, suite] = /AKMSuiteSelector=00-0f-ac-(\d+)/.exec(await stations());
   await machine.ssh('systemctl stop ap');
@@ -69,10 +69,11 @@ async function hostNetwork(keyManagement) {
 
 test('it joins a network of WPA2 and WPA3 by WPA2, and with wifi_security one of WPA3 alone', async () => {
   const [PSK, SAE] = [2, 8];
-  await machine.ssh('modprobe mac80211_hwsim radios=2');
-  expect(await hostNetwork('WPA-PSK SAE')).toBe(PSK);
+  // A radio for each network, since the kernel remembers what an address has announced.
+  await machine.ssh('modprobe mac80211_hwsim radios=3');
+  expect(await hostNetwork('wlan1', 'WPA-PSK SAE')).toBe(PSK);
 
-  // As a boot would, but for keeping iwd off the second radio.
+  // As a boot would, but for keeping iwd off the other radios.
   await machine.ssh(
     `set -e; /usr/lib/stillwatch-box/write-boot sh -c 'cat >/boot/firmware/settings.txt'
     systemctl stop wpa_supplicant@wlan0; rm /etc/wpa_supplicant/*-wlan0.conf
@@ -80,7 +81,7 @@ test('it joins a network of WPA2 and WPA3 by WPA2, and with wifi_security one of
     systemctl daemon-reload; systemctl restart stillwatch-settings; systemctl start iwd`,
     settings('wifi_security=wpa3'),
   );
-  expect(await hostNetwork('SAE')).toBe(SAE);
+  expect(await hostNetwork('wlan2', 'SAE')).toBe(SAE);
 });
 
 test("under the package's own unit, a crash with a broken config releases the output and starts the last good one", async () => {

@@ -50,7 +50,7 @@ test.each([1000, 300_000])(
       const { facts, queued } = gateway.engine.takeFacts();
       if (at <= settledMs) continue;
       syncs += Number(mustSync);
-      writes += queued.length + facts.filter(({ kind }) => kind !== 'element').length;
+      writes += queued.length + facts.filter(({ kind }) => kind !== 'element' && kind !== 'report').length;
     }
     expect({ syncs, raised: gateway.raised }).toEqual({ syncs: 0, raised: 0 });
     expect(rules.flatMap((rule) => gateway.engine.errors(rule))).toEqual([]);

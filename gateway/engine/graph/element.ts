@@ -8,11 +8,17 @@ import { type EarlierReports, timeIn } from './report-times.js';
 export class GraphNode extends Node {
   declare readonly properties: Properties;
   earlier: EarlierReports = undefined;
+  /** These two are set by the graph. */
+  number = -1;
+  isStoredAsReport = false;
 }
 
 export class GraphRelationship extends Relationship {
   declare readonly properties: Properties;
   earlier: EarlierReports = undefined;
+  /** These two are set by the graph. */
+  number = -1;
+  isStoredAsReport = false;
 }
 
 /** One version of an element that a source sent. It is never changed, so rows and history can hold on to it. */

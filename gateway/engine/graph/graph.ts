@@ -3,6 +3,7 @@ import type { Fact, Json } from '../facts.js';
 import { maxElementsPerSource } from '../limits.js';
 import type { PendingFacts } from '../pending-facts.js';
 import { decodeElement, encodeElement, type GraphElement, parseElementKey, restamp } from './element.js';
+import { isRepeat, withReport } from './report.js';
 
 /** The net effect of a transaction on one element. */
 export interface Touch<E = Node | Relationship> {
@@ -19,13 +20,23 @@ export class Graph {
   maxPerSource = maxElementsPerSource(0);
   /** The sources that keep to a limit of their own. */
   readonly exempt = new Set<string>();
-  /** How many elements it has. */
-  size = 0;
   readonly #sources = new Map<string, Map<string, GraphElement>>();
+  /** An element keeps its number for as long as it is there, and then the number is free for another. */
+  readonly #numbered: (GraphElement | undefined)[] = [];
+  readonly #freeNumbers: number[] = [];
   readonly #pending: PendingFacts | undefined;
 
   constructor(pending: PendingFacts | undefined) {
     this.#pending = pending;
+  }
+
+  /** How many elements it has. */
+  get size(): number {
+    return this.#numbered.length - this.#freeNumbers.length;
+  }
+
+  numbered(number: number): GraphElement {
+    return this.#numbered[number] as GraphElement;
   }
 
   sourceIds(): string[] {
@@ -49,19 +60,27 @@ export class Graph {
 
   load(key: string, value: Json): void {
     const [sourceId, id] = parseElementKey(key);
-    this.#open(sourceId).set(id, decodeElement(key, id, value));
-    this.size++;
+    this.#put(this.#open(sourceId), decodeElement(key, id, value), undefined);
+  }
+
+  /** Comes after all elements are loaded. */
+  loadReport(key: string, value: Json): void {
+    const element = this.find(key);
+    const reported = element && withReport(element, value);
+    if (reported) {
+      reported.isStoredAsReport = true;
+      this.#put(this.#open(parseElementKey(key)[0]), reported, element);
+    } else this.#pending?.writeReport(key, undefined);
   }
 
   commit(sourceId: string, touches: readonly Touch<GraphElement>[]): void {
     const elements = this.#open(sourceId);
-    this.size -= elements.size;
     for (const { key, before, after } of touches) {
-      if (after) elements.set(after.id, after);
-      else if (before) elements.delete(before.id);
-      this.#pending?.writeElement(key, after);
+      if (after) this.#put(elements, after, before);
+      this.#write(key, before, after);
     }
-    this.size += elements.size;
+    // Only now, so that no two touches of a transaction have the same number.
+    for (const { before, after } of touches) if (before && !after) this.#remove(elements, before);
     if (elements.size === 0) this.#sources.delete(sourceId);
   }
 
@@ -72,8 +91,8 @@ export class Graph {
         // Its other stamps are earlier, so they stay if this one does.
         if (!moves(element.changedAt)) continue;
         const moved = restamp(element, move);
-        elements.set(moved.id, moved);
-        this.#pending?.writeElement(moved.key, moved);
+        this.#put(elements, moved, element);
+        this.#write(moved.key, element, moved);
       }
     }
   }
@@ -86,6 +105,28 @@ export class Graph {
         for (const element of elements) yield { kind: 'element', key: element.key, value: encodeElement(element) };
       },
     };
+  }
+
+  #write(key: string, before: GraphElement | undefined, after: GraphElement | undefined): void {
+    if (before && after && isRepeat(before, after)) {
+      after.isStoredAsReport = true;
+      this.#pending?.writeReport(key, after);
+      return;
+    }
+    this.#pending?.writeElement(key, after);
+    if (before?.isStoredAsReport) this.#pending?.writeReport(key, undefined);
+  }
+
+  #put(elements: Map<string, GraphElement>, element: GraphElement, replaced: GraphElement | undefined): void {
+    element.number = replaced?.number ?? this.#freeNumbers.pop() ?? this.#numbered.length;
+    this.#numbered[element.number] = element;
+    elements.set(element.id, element);
+  }
+
+  #remove(elements: Map<string, GraphElement>, { id, number }: GraphElement): void {
+    this.#numbered[number] = undefined;
+    this.#freeNumbers.push(number);
+    elements.delete(id);
   }
 
   #open(sourceId: string): Map<string, GraphElement> {

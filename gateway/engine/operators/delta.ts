@@ -3,12 +3,18 @@
 
 /**
  * A set of a row's inputs, one bit each: properties by name, whichever element has them, and the values in its slots.
- * Inputs may share a bit, which only costs an evaluation.
+ * A slot's bit is set only if its value differs.
  */
 export type Delta = number;
 
-/** What an operator hands on with a new row, or if it does not keep track. */
-export const EVERYTHING: Delta = -1;
-
-/** Stands for a row's order, and for the inputs that have no bit. Every expression reads it. */
+/**
+ * Stands for a row's order, and for the inputs that have no bit. Every expression reads it, so it comes with each row
+ * that is new to its receiver, and from each operator that does not keep track.
+ */
 export const UNTRACKED: Delta = 1;
+
+/** The inputs for which no bit of their own is left share this one. Any higher is no small integer on a 32-bit board. */
+export const SHARED: Delta = 1 << 29;
+
+/** What an expression reads if it may have another value whenever it is evaluated. */
+export const EVERYTHING: Delta = -1;

@@ -4,6 +4,7 @@ import { hasLabels } from '../graph/labels.js';
 import { LIMITS, LimitError } from '../limits.js';
 import { Order } from '../order.js';
 import { Adjacency, type Junction, type Link } from './adjacency.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Candidate, Matcher } from './matcher.js';
 import { type Row, RowState } from './row.js';
@@ -119,14 +120,14 @@ export class Expand extends Matcher<Hop> {
     return { key, order };
   }
 
-  protected fill(hop: Hop, row: Row): void {
+  protected fill(hop: Hop, row: Row): Delta {
     const node = hop.end.node as Node;
     row.values[this.#step.nodeSlot] = node;
     if (!this.#step.length) {
       const { relationship } = hop.link as Link<Hop>;
       row.values[this.#step.relationshipSlot] = relationship;
       row.stamp = Math.max(row.stamp, node.changedAt, relationship.changedAt);
-      return;
+      return UNTRACKED;
     }
     this.execution.charge(hop.length);
     const [nodes, relationships]: [Node[], Relationship[]] = [[node], []];
@@ -138,6 +139,7 @@ export class Expand extends Matcher<Hop> {
     if (!this.#step.isReversed) for (const list of [nodes, relationships]) list.reverse();
     row.values[this.#step.relationshipSlot] = relationships;
     if (this.#step.pathSlot !== undefined) row.values[this.#step.pathSlot] = new Path(nodes, relationships);
+    return UNTRACKED;
   }
 
   /** Whether the node can only start this step, so that its reports reach its paths through their input row. */

@@ -1,32 +1,41 @@
 import { truth } from '../../cypher/index.js';
-import type { Delta } from './delta.js';
+import { type Delta, EVERYTHING, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
-import type { Compiled, Row } from './row.js';
+import { type Compiled, type Row, RowState } from './row.js';
 
-/** WHERE. It keeps nothing, since dropping a row that was never handed on does no harm. */
+/** WHERE. */
 export class Filter extends Operator {
+  override readonly forwardsDelta = true;
+  readonly #passed = new RowState<true>(this.execution);
   readonly #condition: Compiled;
+  readonly #reads: Delta;
 
-  constructor(execution: Execution, condition: Compiled) {
+  constructor(execution: Execution, condition: Compiled, reads = EVERYTHING) {
     super(execution);
     this.#condition = condition;
+    this.#reads = reads;
   }
 
-  put(row: Row, changed: boolean, delta?: Delta): void {
-    let passes: boolean | null;
-    try {
-      passes = truth(this.#condition(row.values, row), 'WHERE');
-    } catch (error) {
-      this.fail(row, error);
-      return;
+  put(row: Row, changed: boolean, delta = UNTRACKED): void {
+    const hasPassed = this.#passed.get(row) === true;
+    let passes = hasPassed;
+    if ((this.#reads & delta) !== 0) {
+      try {
+        passes = truth(this.#condition(row.values, row), 'WHERE') === true;
+      } catch (error) {
+        this.fail(row, error);
+        return;
+      }
+      this.recover(row);
     }
-    this.recover(row);
-    if (passes) this.next.put(row, changed, delta);
-    else this.next.drop(row, undefined);
+    if (passes) {
+      this.#passed.set(row, true);
+      this.next.put(row, changed, hasPassed ? delta : delta | UNTRACKED);
+    } else if (hasPassed) this.retract(row, undefined);
   }
 
   protected retract(row: Row, heldBy: string | undefined): void {
-    this.next.drop(row, heldBy);
+    if (this.#passed.take(row)) this.next.drop(row, heldBy);
   }
 }

@@ -2,7 +2,7 @@ import type { Touch } from '../graph/graph.js';
 import { Order } from '../order.js';
 import { Worklist } from '../worklist.js';
 import { ROW_WORK } from './budget.js';
-import { type Delta, EVERYTHING, UNTRACKED } from './delta.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import { Row } from './row.js';
@@ -61,8 +61,8 @@ export abstract class Matcher<C extends Candidate> extends Operator {
   protected abstract matches(candidate: C): boolean;
   /** What the candidate adds to its parent's key and order. */
   protected abstract identify(candidate: C): { key: string; order: Order['minor'] };
-  /** Writes the candidate's elements into its row. */
-  protected abstract fill(candidate: C, row: Row): void;
+  /** Writes the candidate's elements into its row. Returns the bits of those that differ, where they have bits. */
+  protected abstract fill(candidate: C, row: Row): Delta;
   /** The list that it is in, if any. */
   protected abstract ownerOf(candidate: C): Owner<C> | undefined;
 
@@ -78,7 +78,7 @@ export abstract class Matcher<C extends Candidate> extends Operator {
     return candidate;
   }
 
-  protected invalidate(candidate: C, changed: boolean, delta = EVERYTHING): void {
+  protected invalidate(candidate: C, changed: boolean, delta = UNTRACKED): void {
     this.execution.charge(ROW_WORK);
     candidate.changed ||= changed;
     candidate.delta |= delta;
@@ -112,8 +112,7 @@ export abstract class Matcher<C extends Candidate> extends Operator {
     const { row } = candidate;
     if (delta & UNTRACKED && row.order.major !== parent.order) row.order = new Order(parent.order, row.order.minor);
     row.inherit(parent, this.#width);
-    this.fill(candidate, row);
-    this.next.put(row, changed, delta);
+    this.next.put(row, changed, delta | this.fill(candidate, row));
   }
 
   #rowFor(candidate: C): Row {

@@ -11,7 +11,7 @@ import type { Row } from './row.js';
 export interface Receiver {
   /**
    * The row is new, or may have other values. `changed` is false if only its order or the time has moved. `delta` has
-   * all that may differ since it was last put, and is everything if left out.
+   * all that may differ since it was last put, and is UNTRACKED if left out.
    */
   put(row: Row, changed: boolean, delta?: Delta): void;
   /** The row is gone, if it was there at all. `heldBy` is the key of the failing row that is the reason, if one is. */
@@ -21,6 +21,8 @@ export interface Receiver {
 export abstract class Operator implements Receiver {
   /** Set by the plan. */
   next!: Receiver;
+  /** Whether it hands on each row at once, with all of the delta that it was given. */
+  readonly forwardsDelta: boolean = false;
 
   constructor(protected readonly execution: Execution) {}
 

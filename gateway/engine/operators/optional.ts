@@ -7,7 +7,7 @@
 import { byOrder, Order } from '../order.js';
 import type { Cell, Table } from '../time/marks.js';
 import type { Origin, OriginListener } from './correlate.js';
-import { type Delta, EVERYTHING, UNTRACKED } from './delta.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import { Row, RowState } from './row.js';
@@ -107,7 +107,7 @@ export class Optional extends Operator implements OriginListener {
     origin.changed = false;
   }
 
-  #emit({ input, order }: Origin, source: Row, row: Row, changed: boolean, delta = EVERYTHING): void {
+  #emit({ input, order }: Origin, source: Row, row: Row, changed: boolean, delta = UNTRACKED): void {
     const minor = source === input ? null : source.order;
     if (delta & UNTRACKED && (row.order.major !== order || row.order.minor !== minor))
       row.order = new Order(order, minor);

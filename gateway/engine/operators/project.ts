@@ -1,7 +1,7 @@
 import { isList, type Value } from '../../cypher/index.js';
 import { unchanged } from '../equality.js';
 import type { Order } from '../order.js';
-import { type Delta, EVERYTHING } from './delta.js';
+import { type Delta, EVERYTHING, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import { type Compiled, type Row, RowState } from './row.js';
@@ -23,42 +23,53 @@ export type ProjectMode = 'narrow' | 'relay' | 'extend';
 
 /** Evaluates expressions into slots. */
 export class Project extends Operator {
+  override readonly forwardsDelta = true;
   /** The order that each row had when it was last handed on. */
   readonly #orders = new RowState<Order>(this.execution);
   readonly #columns: readonly Required<Column>[];
   readonly #mode: ProjectMode;
+  /** The bits of the variables that it hands on in the slots that they have. */
+  readonly #kept: Delta;
+  readonly #reads: Delta;
 
-  constructor(execution: Execution, columns: readonly Column[], mode: ProjectMode) {
+  constructor(execution: Execution, columns: readonly Column[], mode: ProjectMode, kept: Delta = 0) {
     super(execution);
-    this.#columns = columns.map(({ slot, evaluate, reads = EVERYTHING, bit = EVERYTHING }) => ({
+    this.#columns = columns.map(({ slot, evaluate, reads = EVERYTHING, bit = UNTRACKED }) => ({
       slot,
       evaluate,
       reads,
       bit,
     }));
     this.#mode = mode;
+    this.#kept = kept;
+    this.#reads = this.#columns.reduce((all, { reads }) => all | reads, UNTRACKED);
   }
 
-  put(row: Row, changed: boolean, given = EVERYTHING): void {
-    const { values } = row;
-    const order = this.#orders.get(row);
-    let differs = order === undefined;
-    const input = differs ? EVERYTHING : given;
-    let delta = input;
-    try {
-      for (const { slot, evaluate, reads, bit } of this.#columns) {
-        if ((reads & input) === 0) continue;
-        const value = evaluate(values, row);
-        if (unchanged(values[slot] as Value, value)) continue;
-        this.#store(values, slot, value);
-        differs = true;
-        delta |= bit;
+  put(row: Row, changed: boolean, given = UNTRACKED): void {
+    let differs = (given & this.#kept) !== 0;
+    let delta = given;
+    if ((this.#reads & given) !== 0) {
+      const { values } = row;
+      const input = row.failedAt === this ? given | UNTRACKED : given;
+      try {
+        for (const { slot, evaluate, reads, bit } of this.#columns) {
+          if ((reads & input) === 0) continue;
+          const value = evaluate(values, row);
+          if (unchanged(values[slot] as Value, value)) continue;
+          this.#store(values, slot, value);
+          differs = true;
+          delta |= bit;
+        }
+      } catch (error) {
+        this.fail(row, error);
+        return;
       }
-    } catch (error) {
-      this.fail(row, error);
-      return;
-    }
-    this.recover(row);
+      this.recover(row);
+      delta |= input;
+    } else if (row.failedAt === this) return;
+
+    const order = delta & UNTRACKED ? this.#orders.get(row) : row.order;
+    differs ||= order === undefined;
     if (order !== row.order) this.#orders.set(row, row.order);
     else if (!differs && this.#mode === 'narrow') return;
     this.next.put(row, this.#mode === 'extend' ? changed : differs, delta);

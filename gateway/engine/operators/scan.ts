@@ -1,9 +1,10 @@
-import { keyOf, Node, type Value } from '../../cypher/index.js';
+import { keyOf, type Node, type Value } from '../../cypher/index.js';
 import { unchanged } from '../equality.js';
+import { GraphNode } from '../graph/element.js';
 import type { Touch } from '../graph/graph.js';
 import { hasLabels } from '../graph/labels.js';
 import { Order } from '../order.js';
-import { type Delta, EVERYTHING } from './delta.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Candidate, Matcher, type Owner } from './matcher.js';
 import { type Compiled, type Row, RowState } from './row.js';
@@ -32,7 +33,8 @@ interface Bucket {
 }
 
 interface Member extends Owner<Pair> {
-  node: Node;
+  /** The node's number in the graph. */
+  number: number;
   bucket: Bucket;
 }
 
@@ -54,8 +56,8 @@ class Pair extends Candidate {
 /** The start of a pattern: pairs each input row with each node that has the labels. Without an index, one bucket. */
 export class Scan extends Matcher<Pair> {
   readonly #buckets = new Map<string, Bucket>();
-  /** By node key. */
-  readonly #members = new Map<string, Member>();
+  /** By the node's number, which is quicker to look up than its key, and each reading is looked up in every scan. */
+  readonly #members: (Member | undefined)[] = [];
   readonly #inputs = new RowState<Input>(this.execution);
   readonly #step: ScanStep;
 
@@ -64,13 +66,12 @@ export class Scan extends Matcher<Pair> {
     this.#step = step;
   }
 
-  notice({ key, before, after, altered }: Touch): void {
+  notice({ before, after, altered }: Touch): void {
+    const old = this.#fits(before) ? before : undefined;
     const node = this.#fits(after) ? after : undefined;
-    if (!node && !this.#fits(before)) return;
     const { index } = this.#step;
-    const member = this.#members.get(key);
-    if (member && node && (!index || isSameKey(index.ofNode(member.node), index.ofNode(node)))) {
-      member.node = node;
+    const member = old && this.#members[old.number];
+    if (member && node && (!index || isSameKey(index.ofNode(old), index.ofNode(node)))) {
       const delta = this.#deltaOf(altered);
       for (let pair = member.first; pair; pair = pair.next) this.invalidate(pair, true, delta);
       return;
@@ -118,35 +119,40 @@ export class Scan extends Matcher<Pair> {
   }
 
   protected identify({ member }: Pair): { key: string; order: Order } {
-    return { key: member.node.key, order: Order.ofElement(member.node) };
+    const node = this.execution.graph.numbered(member.number);
+    return { key: node.key, order: Order.ofElement(node) };
   }
 
-  protected fill({ member }: Pair, row: Row): void {
-    row.values[this.#step.slot] = member.node;
-    row.stamp = Math.max(row.stamp, member.node.changedAt);
+  protected fill({ member }: Pair, row: Row): Delta {
+    const { slot, bit } = this.#step;
+    const node = this.execution.graph.numbered(member.number);
+    row.stamp = Math.max(row.stamp, node.changedAt);
+    if (row.values[slot] === node) return 0;
+    row.values[slot] = node;
+    return bit;
   }
 
   #deltaOf(altered: Touch['altered']): Delta {
-    if (!altered) return EVERYTHING;
-    let delta = this.#step.bit;
+    if (!altered) return UNTRACKED;
+    let delta = 0;
     for (const name of altered) delta |= this.#step.propertyBits.get(name) ?? 0;
     return delta;
   }
 
-  #fits(element: Touch['after']): element is Node {
-    return element instanceof Node && hasLabels(element, this.#step.labels);
+  #fits(element: Touch['after']): element is GraphNode {
+    return element instanceof GraphNode && hasLabels(element, this.#step.labels);
   }
 
-  #addMember(node: Node, bucket: Bucket): void {
-    const member = { node, bucket, first: undefined };
-    this.#members.set(node.key, member);
+  #addMember({ number }: GraphNode, bucket: Bucket): void {
+    const member = { number, bucket, first: undefined };
+    this.#members[number] = member;
     bucket.members.add(member);
     for (const input of bucket.inputs) input.pairs.add(this.add(new Pair(input, member)));
   }
 
   #removeMember(member: Member): void {
     while (member.first) this.#separate(member.first, undefined);
-    this.#members.delete(member.node.key);
+    this.#members[member.number] = undefined;
     member.bucket.members.delete(member);
     this.#close(member.bucket);
   }

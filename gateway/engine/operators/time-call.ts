@@ -5,7 +5,7 @@ import type { Cell, Table } from '../time/marks.js';
 import type { Invocation, TimeFunction } from '../time/time-function.js';
 import { Worklist } from '../worklist.js';
 import { ROW_WORK } from './budget.js';
-import { type Delta, EVERYTHING } from './delta.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import type { Column } from './project.js';
@@ -38,6 +38,7 @@ export interface CallSite {
  * evaluated for every row whatever AND, OR or CASE stand around it.
  */
 export class TimeCall extends Operator {
+  override readonly forwardsDelta = true;
   readonly #table: Table;
   /** False for a row that has had nothing to keep, as most calls of a healthy freezer have not. */
   readonly #cells = new RowState<Cell | false>(this.execution);
@@ -61,13 +62,16 @@ export class TimeCall extends Operator {
     this.#due.add(cell);
   }
 
-  put(row: Row, changed: boolean, delta = EVERYTHING): void {
+  put(row: Row, changed: boolean, delta = UNTRACKED): void {
+    if ((this.site.reads & delta) === 0) {
+      if (row.failedAt !== this) this.next.put(row, changed, delta);
+      return;
+    }
     const known = this.#cells.get(row);
     if (known === undefined) {
       const stored = this.#table.cells.has(row.key) && this.execution.marks.claim(this.#table, row);
-      this.#evaluate(row, this.#cells.set(row, stored) || undefined, changed, EVERYTHING);
-    } else if ((this.site.reads & delta) !== 0) this.#evaluate(row, known || undefined, changed, delta);
-    else this.next.put(row, changed, delta);
+      this.#evaluate(row, this.#cells.set(row, stored) || undefined, changed, delta | UNTRACKED);
+    } else this.#evaluate(row, known || undefined, changed, delta);
   }
 
   /** A due row that an earlier operator has put or dropped in this step has been dealt with. */

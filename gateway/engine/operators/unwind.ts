@@ -1,13 +1,14 @@
 import { isList, keyOf, type List, type Value } from '../../cypher/index.js';
 import { unchanged } from '../equality.js';
 import { Order } from '../order.js';
-import type { Delta } from './delta.js';
+import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import { type Compiled, Row, RowState } from './row.js';
 
 /** UNWIND. A row's key is its value and that value's occurrence number, so it survives a move within the list. */
 export class Unwind extends Operator {
+  override readonly forwardsDelta = true;
   /** Each input row's output rows, by the suffix that they add to its key. */
   readonly #children = new RowState<Map<string, Row>>(this.execution);
   readonly #list: Compiled;
@@ -23,7 +24,7 @@ export class Unwind extends Operator {
     this.#maxItems = maxItems;
   }
 
-  put(parent: Row, changed: boolean, delta?: Delta): void {
+  put(parent: Row, changed: boolean, delta = UNTRACKED): void {
     let value: Value;
     try {
       value = this.#list(parent.values, parent);
@@ -36,7 +37,7 @@ export class Unwind extends Operator {
     const items = list.length > this.#maxItems ? list.slice(0, this.#maxItems) : list;
     const old = this.#children.get(parent);
     if (old?.size !== items.length || !this.#areInPlace(old, items, parent)) {
-      this.#arrange(parent, items, old, changed);
+      this.#arrange(parent, items, old, changed, delta | UNTRACKED);
       return;
     }
     for (const row of old.values()) {
@@ -60,7 +61,7 @@ export class Unwind extends Operator {
     return true;
   }
 
-  #arrange(parent: Row, items: List, old: Map<string, Row> | undefined, changed: boolean): void {
+  #arrange(parent: Row, items: List, old: Map<string, Row> | undefined, changed: boolean, delta: Delta): void {
     this.execution.hold(items.length - (old?.size ?? 0));
     const children = this.#children.set(parent, new Map());
     const occurrences = new Map<string, number>();
@@ -79,7 +80,7 @@ export class Unwind extends Operator {
       row.order = order;
       row.inherit(parent, this.#slot);
       row.values[this.#slot] = item;
-      this.next.put(row, changed || differs);
+      this.next.put(row, changed || differs, delta);
     });
     for (const [key, row] of old ?? []) if (!children.has(key)) this.next.drop(row, undefined);
   }

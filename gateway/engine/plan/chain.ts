@@ -38,6 +38,8 @@ export class Chain {
   readonly inputs = new Inputs();
   /** Set by `within`. */
   block!: Block;
+  /** The slots whose bits come unfailingly from the last operator. A projection need not copy them to see a change. */
+  readonly tracked = new Set<number>();
   readonly #counts = new Map<string, number>();
 
   constructor(
@@ -64,6 +66,7 @@ export class Chain {
   }
 
   add<T extends Operator>(operator: T, description: string): T {
+    if (!operator.forwardsDelta) this.tracked.clear();
     this.connect(operator);
     this.tails = [operator];
     this.execution.operatorCount = this.operators.push(operator);

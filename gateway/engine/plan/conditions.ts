@@ -9,7 +9,8 @@ const CONNECTIVES = new Set(['AND', 'OR', 'XOR']);
 
 export function planFilter(planner: Planner, condition: Expression, bindings: Bindings): void {
   const { chain } = planner;
-  chain.add(new Filter(chain.execution, planner.compile(condition, bindings)), `filter ${print(condition)}`);
+  const filter = new Filter(chain.execution, planner.compile(condition, bindings), chain.inputs.readBy([condition], bindings));
+  chain.add(filter, `filter ${print(condition)}`);
 }
 
 export const hasTimeCall = (e: Expression): boolean =>

@@ -1,9 +1,6 @@
 import { type Call, children, clockOf, type Expression, isRandom } from '../../cypher/index.js';
 import { graphFunctionOf } from '../functions.js';
-import { type Delta, EVERYTHING, UNTRACKED } from '../operators/delta.js';
-
-/** Past these, a delta would no longer be a small integer on a 32-bit board. */
-const BITS = 29;
+import { type Delta, EVERYTHING, SHARED, UNTRACKED } from '../operators/delta.js';
 
 /** What planning knows of how a variable changes. */
 export interface Tracking {
@@ -20,10 +17,11 @@ export class Inputs {
   /** The properties that the query reads by name. It is complete once the query is planned. */
   readonly properties = new Map<string, Delta>();
   readonly #calls = new Map<Expression, Delta>();
-  #count = 0;
+  #lastBit = UNTRACKED;
 
   newBit(): Delta {
-    return 2 << (this.#count++ % BITS);
+    this.#lastBit = Math.min(this.#lastBit * 2, SHARED);
+    return this.#lastBit;
   }
 
   /** The bit of a time function's value. */

@@ -126,6 +126,7 @@ export class MatchPlanner {
     const step = { labels: namesOf(node.labels), index, slot, bit, propertyBits: inputs.properties };
     const how = index ? `, by an index on ${indexed}` : step.labels.length > 0 ? ', by its label index' : '';
     this.#chain.add(new Scan(this.#chain.execution, step), `scan ${describe(node)}${how}`);
+    this.#chain.tracked.add(slot);
     this.#bind(node, { slot, bit, isElement: true });
     this.#testSafeConditions();
   }

@@ -1,10 +1,11 @@
 import { type Clause, type Expression, freeVariables, type Item, type Projection, print } from '../../cypher/index.js';
+import { type Delta, SHARED } from '../operators/delta.js';
 import { type Column, Project } from '../operators/project.js';
 import type { Compiled } from '../operators/row.js';
 import { Sort } from '../operators/sort.js';
 import { TopK } from '../operators/top-k.js';
 import { planAggregation } from './aggregation.js';
-import { type Binding, type Bindings, readSlot } from './chain.js';
+import { type Binding, type Bindings, type Chain, readSlot } from './chain.js';
 import { planFilter } from './conditions.js';
 import { type Planner, volatilityOf } from './expressions.js';
 
@@ -46,6 +47,8 @@ const rowCount = (e: Expression | undefined): number | undefined =>
 function planColumns(planner: Planner, { items, orderBy, where }: Projection, input: Bindings): Bindings {
   const { chain } = planner;
   const { columns, bindings } = compileItems(planner, items, input, input);
+  const isOwn = ({ slot }: Binding): boolean => columns.some((column) => column.slot === slot);
+  const kept = [...bindings.values()].filter((binding) => !isOwn(binding));
 
   // WHERE and ORDER BY may read variables that are not columns. A change to those must get through to them.
   const hidden = (e: Expression): string[] => [...freeVariables(e)].filter((name) => !bindings.has(name));
@@ -57,7 +60,9 @@ function planColumns(planner: Planner, { items, orderBy, where }: Projection, in
     chain.readsBeyondRow ||
     orderBy.some(({ expression }) => hidden(expression).length > 0) ||
     [...bindings.values()].some(({ volatility }) => volatility === 'clock');
-  chain.add(new Project(chain.execution, columns, relays ? 'relay' : 'narrow'), describe(items));
+  const keptBits = kept.reduce((bits, { bit }) => bits | (bit as Delta), 0);
+  chain.add(new Project(chain.execution, columns, relays ? 'relay' : 'narrow', keptBits), describe(items));
+  for (const { slot } of columns) chain.tracked.add(slot);
   return bindings;
 }
 
@@ -80,16 +85,24 @@ function compileItems(
   const { chain } = planner;
   const evaluators = items.map(({ expression }) => planner.compile(expression, scope));
   const bindings = new Map<string, Binding>();
-  const columns = items.map(({ name, expression }, i): Column => {
+  const columns = items.flatMap(({ name, expression }, i): Column[] => {
     const copied = expression.kind === 'variable' ? scope.get(expression.name) : undefined;
+    if (copied && canStay(chain, copied)) {
+      bindings.set(name, copied);
+      return [];
+    }
     const [slot, bit] = [chain.newSlot(), copied?.bit ?? chain.inputs.newBit()];
     const column = { slot, evaluate: evaluators[i] as Compiled, reads: chain.inputs.readBy([expression], scope), bit };
     const volatility = volatilityOf(expression, sources);
     if (volatility === 'clock') chain.block.clockColumns = [...chain.block.clockColumns, column];
     bindings.set(name, { slot, isElement: copied?.isElement, volatility, bit });
-    return column;
+    return [column];
   });
   return { columns, bindings };
 }
+
+/** Whether a variable that is handed on needs no new slot, since its bit tells exactly when it has changed. */
+const canStay = ({ tracked }: Chain, { slot, bit, volatility }: Binding): boolean =>
+  tracked.has(slot) && bit !== SHARED && !volatility;
 
 const describe = (items: readonly Item[]): string => `project ${items.map(({ name }) => name).join(', ')}`;

@@ -10,6 +10,7 @@ import type { Operator } from '../operators/operator.js';
 import { Project } from '../operators/project.js';
 import { Row } from '../operators/row.js';
 import { Sort } from '../operators/sort.js';
+import { TimeCall } from '../operators/time-call.js';
 import { Order } from '../order.js';
 import { type Binding, type Bindings, Chain, readSlot } from '../plan/chain.js';
 import { planClauses } from '../plan/clauses.js';
@@ -24,6 +25,8 @@ export class Pipeline {
   readonly #heads: Correlate[] = [];
   readonly #matchers: Matcher<Candidate>[];
   readonly #collectors: Operator[];
+  /** Those that a transaction can leave with something to flush. */
+  readonly #untimedCollectors: Operator[];
   readonly #joins: SyntheticJoin[];
 
   constructor(
@@ -47,6 +50,7 @@ export class Pipeline {
 
     this.#matchers = chain.operators.filter((operator) => operator instanceof Matcher);
     this.#collectors = chain.operators.filter((operator) => operator.flush);
+    this.#untimedCollectors = this.#collectors.filter((operator) => !(operator instanceof TimeCall));
     this.#joins = program.joins.map((join) => new SyntheticJoin(join, (touch) => this.#noticeJoined(touch)));
     const joined = program.joins.map(
       ({ id, keys }) =>
@@ -72,7 +76,8 @@ export class Pipeline {
   }
 
   flush(): void {
-    for (const operator of this.#collectors) operator.flush?.();
+    const collectors = this.execution.cause === 'change' ? this.#untimedCollectors : this.#collectors;
+    for (const operator of collectors) operator.flush?.();
   }
 
   #noticeJoined(touch: Touch): void {

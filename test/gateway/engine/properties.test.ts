@@ -143,7 +143,8 @@ describe('on generated queries and changes', () => {
       expect(site.restart()).toEqual([]);
       expect(site.written.facts).toEqual([]);
       site.reload([]);
-      expect([facts.size, timers.size]).toEqual([site.disk.keysOf('element').length, 0]);
+      const graph = [...site.disk.keysOf('element'), ...site.disk.keysOf('report')];
+      expect([facts.size, timers.size]).toEqual([graph.length, 0]);
     });
   });
 });
