@@ -91,8 +91,7 @@ export class MqttSource extends SourceBase {
   /** Undefined if no mapping has the topic. */
   #take(feed: Feed, message: BrokerMessage, replayed: boolean): Promise<void> | undefined {
     const levels = message.topic.split('/');
-    const tried: PayloadMapping[] = [];
-    const readings: (Reading | Fault)[] = [];
+    let readings: (Reading | Fault)[] | undefined;
     let payload: Payload | undefined;
     let isIgnored = false;
     for (const { pattern, mapping } of this.#routes) {
@@ -103,12 +102,16 @@ export class MqttSource extends SourceBase {
         continue;
       }
       payload ??= parsePayload(message.payload);
-      tried.push(mapping);
-      readings.push(...mapping.read(payload, captures));
+      const more = mapping.read(payload, captures);
+      readings = readings?.concat(more) ?? more;
     }
-    if (!payload) return isIgnored ? Promise.resolve() : undefined;
-    const raw = excerptOf(message);
-    if (readings.length === 0) feed.unmatched(untaken(message.payload, message.topic), payload, tried, message.topic);
-    return feed.write(raw, readings, { lazy: message.qos === 0, replayed, origin: message.topic });
+    if (!payload || !readings) return isIgnored ? Promise.resolve() : undefined;
+    if (readings.length === 0) this.#noteUnmatched(feed, message, payload);
+    return feed.write(excerptOf(message), readings, { lazy: message.qos === 0, replayed, origin: message.topic });
+  }
+
+  #noteUnmatched(feed: Feed, { topic, payload: bytes }: BrokerMessage, payload: Payload): void {
+    const tried = this.#routes.filter(({ pattern }) => pattern.match(topic.split('/')) && !pattern.ignores(topic));
+    feed.unmatched(untaken(bytes, topic), payload, tried.map(({ mapping }) => mapping), topic);
   }
 }

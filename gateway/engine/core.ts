@@ -1,3 +1,4 @@
+import { appended } from '../../drivers/kit/appended.js';
 import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
 import { QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
@@ -24,7 +25,6 @@ import { ClockStep } from './time/clock-step.js';
 import { FutureQueue } from './time/future-queue.js';
 import type { Cell, UndoMarks } from './time/marks.js';
 import { byDue, waitsOf } from './time/waits.js';
-import { appended } from './worklist.js';
 
 /** The graph, the future queue and the queries. Without `pending`, no facts are collected for a store. */
 export class Core implements DurableEngine {

@@ -2,20 +2,24 @@ import type { Fact, FactChanges, FactKind, Json, TimerFact } from './facts.js';
 import { encodeElement, type GraphElement } from './graph/element.js';
 import { encodeReport } from './graph/report.js';
 
+type PlainKind = Exclude<FactKind, 'element' | 'report'>;
+
+const noValues = (): Record<PlainKind, Map<string, Json | undefined>> => ({
+  query: new Map(),
+  mark: new Map(),
+  row: new Map(),
+});
+
 /**
  * The facts that have changed since they were last taken. Only the latest value of each is kept, and an element is
  * encoded only when it is taken, so a sensor that reports many times between two commits is paid for once.
  */
 export class PendingFacts {
   mustSync = false;
-  readonly #elements = new Map<string, GraphElement | undefined>();
-  readonly #reports = new Map<string, GraphElement | undefined>();
-  readonly #values = {
-    query: new Map<string, Json | undefined>(),
-    mark: new Map<string, Json | undefined>(),
-    row: new Map<string, Json | undefined>(),
-  };
-  readonly #timers = new Map<string, { stored: number | undefined; due: number | undefined }>();
+  #elements = new Map<string, GraphElement | undefined>();
+  #reports = new Map<string, GraphElement | undefined>();
+  #values = noValues();
+  #timers = new Map<string, { stored: number | undefined; due: number | undefined }>();
   #strays: TimerFact[] = [];
 
   writeElement(key: string, element: GraphElement | undefined): void {
@@ -26,7 +30,7 @@ export class PendingFacts {
     this.#reports.set(key, element);
   }
 
-  write(kind: Exclude<FactKind, 'element' | 'report'>, key: string, value: Json | undefined): void {
+  write(kind: PlainKind, key: string, value: Json | undefined): void {
     this.#values[kind].set(key, value);
   }
 
@@ -44,18 +48,14 @@ export class PendingFacts {
 
   take(): FactChanges {
     const facts: Fact[] = [];
-    for (const [key, element] of this.#elements) {
+    this.#elements.forEach((element, key) => {
       facts.push({ kind: 'element', key, value: element && encodeElement(element) });
-    }
-    for (const [key, element] of this.#reports) {
+    });
+    this.#reports.forEach((element, key) => {
       facts.push({ kind: 'report', key, value: element && encodeReport(element) });
-    }
-    this.#elements.clear();
-    this.#reports.clear();
-    for (const kind of ['query', 'mark', 'row'] as const) {
+    });
+    for (const kind of ['query', 'mark', 'row'] as const)
       for (const [key, value] of this.#values[kind]) facts.push({ kind, key, value });
-      this.#values[kind].clear();
-    }
 
     const queued: TimerFact[] = [];
     const dequeued = this.#strays.filter(({ key, due }) => this.#timers.get(key)?.due !== due);
@@ -64,7 +64,8 @@ export class PendingFacts {
       if (stored !== undefined) dequeued.push({ due: stored, key });
       if (due !== undefined) queued.push({ due, key });
     }
-    this.#timers.clear();
+    // Not `clear()`: V8 puts an old map's next table in the old generation too, and all that it has held ends up there.
+    [this.#elements, this.#reports, this.#values, this.#timers] = [new Map(), new Map(), noValues(), new Map()];
     this.#strays = [];
     this.mustSync = false;
     return { facts, queued, dequeued };

@@ -1,6 +1,3 @@
-// The first push onto an empty array allocates room for 17 items. A change mostly has one of everything, and would
-// spend more memory on such arrays than on all else, which pushes the rows out of the processor's cache.
-
 const MAX_IDLE_ROOM = 1024;
 
 /** A first-in, first-out list that keeps its array from one step to the next. */
@@ -36,11 +33,4 @@ export class Worklist<T> {
     this.#start = 0;
     this.#end = 0;
   }
-}
-
-/** `list` with one more item, to be used in its place. */
-export function appended<T>(list: T[], item: T): T[] {
-  if (list.length === 0) return [item];
-  list.push(item);
-  return list;
 }

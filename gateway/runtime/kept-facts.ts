@@ -6,7 +6,7 @@ import type { KeptKind, StoredFact } from '../store/layout.js';
 export class KeptFacts {
   readonly #kind: KeptKind;
   readonly #items: Map<string, Json>;
-  readonly #changed = new Set<string>();
+  #changed = new Set<string>();
 
   constructor(kind: KeptKind, stored: FactTable) {
     this.#kind = kind;
@@ -27,7 +27,7 @@ export class KeptFacts {
 
   takeChanges(): StoredFact[] {
     const facts = Array.from(this.#changed, (key) => ({ kind: this.#kind, key, value: this.#items.get(key) }));
-    this.#changed.clear();
+    if (facts.length > 0) this.#changed = new Set();
     return facts;
   }
 }

@@ -24,6 +24,8 @@ export interface Daemon {
 export async function runDaemon(start: (log: Log) => Promise<Daemon>, options: { verbose?: boolean }): Promise<never> {
   // By itself V8 lets garbage grow to three times the live heap before it collects, which a small board cannot spare.
   setFlagsFromString('--heap-growing-percent=40');
+  // It would take the objects of an inventory's one large transaction, which all last, for a sample of every reading's.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const log = stdoutLog(systemClock, options);
   // Neither a log that nobody reads nor a promise that a driver dropped is a reason to stop watching freezers.
   process.stdout.removeAllListeners('error').on('error', () => {});

@@ -35,7 +35,7 @@ export class DiskStore implements Store {
   readonly #onClose: () => void;
   readonly #unfolded: FactTable;
   /** Records that are still to be written, by key; undefined deletes. They outlive a failed commit. */
-  readonly #unwritten = new Map<string, string | undefined>();
+  #unwritten = new Map<string, string | undefined>();
   /** The size of each chunk that `#unwritten` deletes, by key. */
   readonly #droppedBytes = new Map<string, number>();
   #position: Position;
@@ -123,7 +123,7 @@ export class DiskStore implements Store {
     await this.#disk.write(writes);
 
     this.#position = position;
-    this.#unwritten.clear();
+    this.#unwritten = new Map();
     this.#droppedBytes.clear();
     this.#mustFold = false;
     this.#logCharacters = folds ? 0 : this.#logCharacters + text.length;

@@ -12,6 +12,7 @@ import {
   type SourceContext,
 } from '../../sdk/index.js';
 import type { Stray } from '../../sdk/input-log.js';
+import { appended } from '../appended.js';
 import { elementIdOf } from '../own-nodes.js';
 import { Fault } from './fault.js';
 import { TimedInput, type TimingContext } from './measured-at.js';
@@ -139,25 +140,22 @@ export class Feed {
     if (options.replayed && reading.measuredAt === undefined && stored && !keepUnreported(reading, stored)) return;
 
     const changes = byOwner.get(into) ?? [];
-    byOwner.set(into, changes);
     let change = changes.find((earlier) => earlier.id === id);
     if (!change) {
       change = stored
         ? { op: 'update', id, properties: {} }
         : { op: 'update', id, labels: [label], properties: { faults: [] } };
-      changes.push(change);
+      byOwner.set(into, appended(changes, change));
     }
     const { properties } = change;
     Object.assign(properties, constants);
-    for (const [name, text] of reading.captures) properties[name] = text;
+    for (const name of reading.captures.keys()) properties[name] = reading.captures.get(name) as string;
     properties.id = id === sender ? reading.id : (stored?.id as string);
     for (const [name, read] of reading.values) {
       const value = typeof read === 'number' ? (calibrations.get(name)?.apply(read, stored, properties) ?? read) : read;
       const faults = faultsOf(properties) ?? faultsOf(stored) ?? [];
       if (value instanceof Fault) {
-        // Another source may mend it, or the node may be retired.
-        const isOver = (): boolean => !faultsOf(this.#context.element(id, into)?.properties)?.includes(name);
-        this.#context.input.rejected(raw, `${name} of ${id}: ${value.cause}`, `${name} of ${id}`, isOver);
+        this.#reject(raw, value, name, id, into);
         if (!faults.includes(name)) properties.faults = [...faults, name].sort();
       } else {
         properties[name] = value;
@@ -166,6 +164,12 @@ export class Feed {
         this.#context.input.mended(`${name} of ${id}`);
       }
     }
+  }
+
+  #reject(raw: RawInput, { cause }: Fault, name: string, id: string, into: string | undefined): void {
+    // Another source may mend it, or the node may be retired.
+    const isOver = (): boolean => !faultsOf(this.#context.element(id, into)?.properties)?.includes(name);
+    this.#context.input.rejected(raw, `${name} of ${id}: ${cause}`, `${name} of ${id}`, isOver);
   }
 
   #turnAway(raw: RawInput, { mapping: { label, into = '' }, id, values }: Reading, isSwappedOut: boolean): void {

@@ -1,3 +1,4 @@
+import { appended } from '../appended.js';
 import { Fault, quote } from './fault.js';
 import { Field } from './field.js';
 import { withTime } from './measured-at.js';
@@ -42,18 +43,21 @@ export class PayloadMapping {
     const { measuredAt, history } = this.#settings;
     const items = this.#itemsOf(payload);
     if (items.length > MAX_ITEMS) return [new Fault(`each finds more than ${MAX_ITEMS} items`)];
-    const readings: (Reading | Fault)[] = [];
+    let readings: (Reading | Fault)[] = [];
     let storedCount = 0;
     for (const item of items) {
       if (!this.#passes(item)) continue;
       const reading = this.#read(item, captures, measuredAt);
-      if (reading) readings.push(reading);
+      if (reading) readings = appended(readings, reading);
       if (!history) continue;
       const stored = itemsAt(item, history.each);
       storedCount += stored.length;
       if (storedCount > MAX_ITEMS) return [...readings, new Fault(`history has more than ${MAX_ITEMS} items`)];
       const sentAt = measuredAt && timeOf(valueAt(item, measuredAt), this.#options);
-      readings.push(...stored.flatMap((old) => believed(this.#read(old, captures, history.measuredAt), sentAt) ?? []));
+      for (const old of stored) {
+        const late = believed(this.#read(old, captures, history.measuredAt), sentAt);
+        if (late) readings.push(late);
+      }
     }
     return readings;
   }

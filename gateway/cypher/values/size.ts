@@ -15,9 +15,10 @@ function weigh(value: Value, budget: Budget, depth: number): number {
   if (typeof value === 'string') return payForText(value.length, budget);
   if (typeof value !== 'object' || !(isList(value) || isMap(value))) return 0;
   if (depth >= LIMITS.valueDepth) throw new EvaluationError(`a value is nested more than ${LIMITS.valueDepth} deep`);
-  let items = isList(value) ? value.length : value.size;
+  const parts = isList(value) ? value : [...value.values()];
+  let items = parts.length;
   budget.charge(items);
-  for (const item of value.values()) items = withinItems(items + weigh(item, budget, depth + 1));
+  for (const part of parts) items = withinItems(items + weigh(part, budget, depth + 1));
   return items;
 }
 

@@ -1,10 +1,10 @@
 // Works out what a transaction would do without doing it, so that a refused one leaves no trace. Changes come from
 // users' own drivers, so nothing about their shape is taken on trust.
 
+import { appended } from '../../../drivers/kit/appended.js';
 import { type Change, InputError } from '../../../drivers/sdk/index.js';
 import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cypher/index.js';
 import { formatCount, LIMITS } from '../limits.js';
-import { appended } from '../worklist.js';
 import { type Content, elementKey, type GraphElement, GraphNode, makeElement } from './element.js';
 import type { Graph, Touch } from './graph.js';
 import { sharedLabels } from './labels.js';

@@ -22,7 +22,7 @@ export interface ScanStep {
   slot: number;
   /** The bit of that slot, and those of the properties that the query reads. */
   bit: Delta;
-  propertyBits: ReadonlyMap<string, Delta>;
+  bitsOf(property: string): Delta;
 }
 
 /** The nodes and input rows that have one indexed value. */
@@ -135,7 +135,7 @@ export class Scan extends Matcher<Pair> {
   #deltaOf(altered: Touch['altered']): Delta {
     if (!altered) return UNTRACKED;
     let delta = 0;
-    for (const name of altered) delta |= this.#step.propertyBits.get(name) ?? 0;
+    for (const name of altered) delta |= this.#step.bitsOf(name);
     return delta;
   }
 

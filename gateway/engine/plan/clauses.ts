@@ -29,7 +29,8 @@ export function planUnwind(
   const { chain } = planner;
   const evaluate = planner.compile(list, input);
   const slot = chain.newSlot();
-  chain.add(new Unwind(chain.execution, evaluate, slot, maxItems), `unwind ${print(list)} as ${name}`);
+  const step = { list: evaluate, reads: chain.inputs.readBy([list], input), slot, maxItems };
+  chain.add(new Unwind(chain.execution, step), `unwind ${print(list)} as ${name}`);
   return new Map(input).set(name, { slot, volatility: volatilityOf(list, input) });
 }
 

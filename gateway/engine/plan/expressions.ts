@@ -10,6 +10,7 @@ import {
   type Expression,
   type ExpressionOf,
   isRandom,
+  itemOf,
   print,
   type Scope,
   wrongType,
@@ -65,7 +66,7 @@ export class Planner {
       args: args.map((arg) => this.compile(arg, bindings)),
       slot: chain.newSlot(),
       reads: fn.isSteady ? chain.inputs.readBy(args, bindings) : EVERYTHING,
-      bit: chain.inputs.ofCall(call),
+      bit: chain.inputs.ofPart(call),
       tableName: tableName(call, chain),
       text: print(call),
       clockColumns: chain.block.clockColumns,
@@ -106,7 +107,9 @@ export class Planner {
 
   #hook(e: Expression, scope: Scope<Row>): Compiled | undefined {
     const reader = this.#readers.get(e);
-    if (reader || e.kind !== 'call') return reader?.(scope);
+    if (reader) return reader(scope);
+    if (e.kind === 'index' && e.subject.kind === 'variable') return this.#lookup(e, scope);
+    if (e.kind !== 'call') return undefined;
     if (e.name === AWAITING) return () => false;
     const fn = graphFunctionOf(e.name);
     if (!fn) return undefined;
@@ -116,6 +119,17 @@ export class Planner {
       if (element === null) return null;
       if (!(element instanceof Element)) throw wrongType(`${fn.name}()`, 'a node or relationship', element);
       return fn.evaluate(element, rest.length > 0 ? rest.map((arg) => arg(values, row)) : NO_ARGUMENTS, row.execution);
+    };
+  }
+
+  /** Which properties `f[name]` reads shows only as it runs. */
+  #lookup(e: ExpressionOf<'index'>, scope: Scope<Row>): Compiled {
+    const { inputs } = this.chain;
+    const [subject, index, bit] = [compile(e.subject, scope), compile(e.index, scope), inputs.ofPart(e)];
+    return (values, row) => {
+      const name = index(values, row);
+      if (typeof name === 'string') inputs.noteLookup(bit, name);
+      return itemOf(subject(values, row), name);
     };
   }
 }

@@ -1,6 +1,8 @@
-import { type Call, children, clockOf, type Expression, isRandom } from '../../cypher/index.js';
+import { children, clockOf, type Expression, isRandom } from '../../cypher/index.js';
 import { graphFunctionOf } from '../functions.js';
 import { type Delta, EVERYTHING, SHARED, UNTRACKED } from '../operators/delta.js';
+
+const MAX_NAMES = 1000;
 
 /** What planning knows of how a variable changes. */
 export interface Tracking {
@@ -14,9 +16,11 @@ export interface Tracking {
 
 /** Gives out the bits of one query's deltas, and finds those that an expression reads. */
 export class Inputs {
-  /** The properties that the query reads by name. It is complete once the query is planned. */
-  readonly properties = new Map<string, Delta>();
-  readonly #calls = new Map<Expression, Delta>();
+  /** By property: its own bit, where the query reads it by name, and those of the lookups that have read it. */
+  readonly #properties = new Map<string, Delta>();
+  /** The lookups that have read too many names to keep count. */
+  #anyProperty: Delta = 0;
+  readonly #parts = new Map<Expression, Delta>();
   #lastBit = UNTRACKED;
 
   newBit(): Delta {
@@ -24,9 +28,22 @@ export class Inputs {
     return this.#lastBit;
   }
 
-  /** The bit of a time function's value. */
-  ofCall(call: Call): Delta {
-    return this.#bitIn(this.#calls, call);
+  /** The bit of a time function's value, or of a lookup such as `f[name]`. */
+  ofPart(part: Expression): Delta {
+    return this.#bitIn(this.#parts, part);
+  }
+
+  /** What another value of this property alters. */
+  ofProperty(name: string): Delta {
+    return (this.#properties.get(name) ?? 0) | this.#anyProperty;
+  }
+
+  /** A lookup is reading this property of some row. */
+  noteLookup(bit: Delta, name: string): void {
+    const known = this.#properties.get(name) ?? 0;
+    if ((known & bit) !== 0) return;
+    if (this.#properties.size < MAX_NAMES) this.#properties.set(name, known | bit);
+    else this.#anyProperty |= bit;
   }
 
   readBy(expressions: readonly Expression[], variables: ReadonlyMap<string, Tracking>): Delta {
@@ -39,9 +56,10 @@ export class Inputs {
       const { volatility, bit = UNTRACKED } = variables.get(e.name) ?? {};
       return volatility ? EVERYTHING : bit;
     }
-    if (e.kind === 'property' && e.subject.kind === 'variable' && variables.get(e.subject.name)?.isElement)
-      return this.#bitIn(this.properties, e.key.name);
-    if (e.kind === 'call' && e.role === 'stateful') return this.ofCall(e);
+    const isElement = (part: Expression): boolean => part.kind === 'variable' && !!variables.get(part.name)?.isElement;
+    if (e.kind === 'property' && isElement(e.subject)) return this.#bitIn(this.#properties, e.key.name);
+    if (e.kind === 'index' && isElement(e.subject)) return this.ofPart(e) | this.#read(e.index, variables);
+    if (e.kind === 'call' && e.role === 'stateful') return this.ofPart(e);
     return readsBeyondRow(e) ? EVERYTHING : this.readBy(children(e), variables);
   }
 

@@ -93,7 +93,7 @@ export class MatchPlanner {
     const known = relationships.findIndex((each) => !each.length && this.#slotOf(each) !== undefined);
     if (known >= 0) {
       const [slot, endSlot] = [this.#slotOf(relationships[known] as RelationshipPattern) as number, chain.newSlot()];
-      chain.add(new Unwind(chain.execution, (values) => endsOf(values[slot] ?? null), endSlot), '');
+      chain.add(new Unwind(chain.execution, { list: (values) => endsOf(values[slot] ?? null), slot: endSlot }), '');
       this.#planScan(nodes[known] as NodePattern, { ofNode: (node) => node.key, ofRow: readSlot(endSlot) }, 'its key');
       return known;
     }
@@ -123,7 +123,7 @@ export class MatchPlanner {
   #planScan(node: NodePattern, index: EqualityIndex | undefined, indexed: string): void {
     const { inputs } = this.#chain;
     const [slot, bit] = [this.#chain.newSlot(), inputs.newBit()];
-    const step = { labels: namesOf(node.labels), index, slot, bit, propertyBits: inputs.properties };
+    const step = { labels: namesOf(node.labels), index, slot, bit, bitsOf: (name: string) => inputs.ofProperty(name) };
     const how = index ? `, by an index on ${indexed}` : step.labels.length > 0 ? ', by its label index' : '';
     this.#chain.add(new Scan(this.#chain.execution, step), `scan ${describe(node)}${how}`);
     this.#chain.tracked.add(slot);

@@ -1,3 +1,4 @@
+import { appended } from '../../../drivers/kit/appended.js';
 import type { Row as Data, ResultDiff, StandingRow } from '../../../drivers/sdk/index.js';
 import { bounded, toJson, type Value } from '../../cypher/index.js';
 import { sameJson } from '../equality.js';
@@ -10,7 +11,7 @@ import { type Row, RowState } from '../operators/row.js';
 import { byOrder, compareOrders, type Order } from '../order.js';
 import type { PendingFacts } from '../pending-facts.js';
 import type { Bindings } from '../plan/chain.js';
-import { appended, Worklist } from '../worklist.js';
+import { Worklist } from '../worklist.js';
 
 interface Entry {
   readonly rowId: string;

@@ -1,7 +1,9 @@
-import { convertTemperature } from '../../../drivers/kit/mapping/units.js';
+import type { Linear } from '../../../drivers/kit/mapping/linear.js';
+import { conversion } from '../../../drivers/kit/mapping/units.js';
 
 /** ΔH/R, for the usual activation energy of 83.144 kJ/mol. */
 const ACTIVATION_KELVIN = 10_000;
+const TO_KELVIN = { C: conversion('C', 'K') as Linear, F: conversion('F', 'K') as Linear };
 
 /** What is known of one series from one instant to another, in epoch ms, within one interval. */
 export interface Span {
@@ -21,18 +23,27 @@ export interface Span {
   outMs?: number;
 }
 
+/** It has every key from the start, which keeps them within the object. */
+export function emptySpan(at: number): Span {
+  const none = Number.NaN;
+  return { from: at, to: at, missingMs: 0, mean: none, min: none, minAt: at, max: none, maxAt: at, mkt: undefined, outMs: undefined };
+}
+
 export function isTemperature(unit: string | undefined): unit is 'C' | 'F' {
   return unit === 'C' || unit === 'F';
 }
 
 /** The Arrhenius factor, whose mean over time gives the mean kinetic temperature. NaN for what is no temperature. */
 export function rateOf(value: number | undefined, unit: string | undefined): number {
-  const kelvin = value !== undefined && isTemperature(unit) ? convertTemperature(value, unit, 'K') : 0;
+  if (value === undefined || !isTemperature(unit)) return Number.NaN;
+  const { a, b, d } = TO_KELVIN[unit];
+  const kelvin = (a * value + b) / d;
   return kelvin > 0 ? Math.exp(-ACTIVATION_KELVIN / kelvin) : Number.NaN;
 }
 
 export function temperatureOf(rate: number, unit: string | undefined): number | undefined {
-  return rate > 0 ? convertTemperature(ACTIVATION_KELVIN / -Math.log(rate), 'K', unit === 'F' ? 'F' : 'C') : undefined;
+  const { a, b, d } = TO_KELVIN[unit === 'F' ? 'F' : 'C'];
+  return rate > 0 ? ((ACTIVATION_KELVIN / -Math.log(rate)) * d - b) / a : undefined;
 }
 
 /** Sums values over time. The first of equal extremes keeps its place. */
@@ -44,7 +55,8 @@ export class Tally {
   maxAt = 0;
   #sum = 0;
   #rateSum = 0;
-  readonly #lone = { count: 0, sum: 0 };
+  #loneCount = 0;
+  #loneSum = 0;
 
   get isEmpty(): boolean {
     return this.min > this.max;
@@ -52,7 +64,7 @@ export class Tally {
 
   /** Where no reading has lasted, as when all are further apart than `gapAfter`, each counts the same. */
   get mean(): number {
-    return this.coveredMs > 0 ? this.#sum / this.coveredMs : this.#lone.sum / this.#lone.count;
+    return this.coveredMs > 0 ? this.#sum / this.coveredMs : this.#loneSum / this.#loneCount;
   }
 
   mkt(unit: string | undefined): number | undefined {
@@ -66,8 +78,8 @@ export class Tally {
 
   weigh(mean: number, rate: number, forMs: number): void {
     if (forMs <= 0) {
-      this.#lone.count++;
-      this.#lone.sum += mean;
+      this.#loneCount++;
+      this.#loneSum += mean;
       return;
     }
     this.coveredMs += forMs;

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isBeyond, type Setup } from '../../assets/setup.js';
 import type { Series } from '../types.js';
 import { type Block, INTERVALS_PER_BLOCK, startOf } from './block.js';
-import { rateOf, type Span, Tally } from './span.js';
+import { emptySpan, rateOf, type Span, Tally } from './span.js';
 
 /** A probe that comes and goes more often within an interval adds to `missingMs`, and takes no more room. */
 const MAX_SPANS_PER_INTERVAL = 4;
@@ -118,7 +118,7 @@ export class Track {
     span.to = toMs;
     span.missingMs = toMs - span.from - tally.coveredMs;
     span.mean = tally.mean;
-    if (isExtreme) Object.assign(span, { min: tally.min, minAt: tally.minAt, max: tally.max, maxAt: tally.maxAt });
+    if (isExtreme) [span.min, span.minAt, span.max, span.maxAt] = [tally.min, tally.minAt, tally.max, tally.maxAt];
     if (toMs > fromMs) span.mkt = tally.mkt(unit);
     if (isBeyond(value, this.#options.setup)) span.outMs = (span.outMs ?? 0) + toMs - fromMs;
     this.#onChange(block, isExtreme);
@@ -133,7 +133,7 @@ export class Track {
 
     const hasRoom = last && fromMs - startOf(last.block) < INTERVALS_PER_BLOCK * intervalMs;
     const block = hasRoom ? last.block : { series: this.series, setup, spans: [] };
-    const span = { from: fromMs, mkt: undefined } as Span;
+    const span = emptySpan(fromMs);
     block.spans.push(span);
     this.#open = {
       block,
