@@ -24,6 +24,8 @@ export class Execution extends Budget {
   slotCount = 0;
   stateCount = 0;
   operatorCount = 0;
+  /** Where scans put their nodes. */
+  readonly scanSlots: number[] = [];
   #blank: Value[] | undefined;
 
   constructor(

@@ -10,6 +10,7 @@ export class Filter extends Operator {
   readonly #passed = new RowState<true>(this.execution);
   readonly #condition: Compiled;
   readonly #reads: Delta;
+  #passedCount = 0;
 
   constructor(execution: Execution, condition: Compiled, reads = EVERYTHING) {
     super(execution);
@@ -29,13 +30,22 @@ export class Filter extends Operator {
       }
       this.recover(row);
     }
-    if (passes) {
+    if (!passes) this.retract(row, undefined);
+    else if (hasPassed) this.next.put(row, changed, delta);
+    else {
       this.#passed.set(row, true);
-      this.next.put(row, changed, hasPassed ? delta : delta | UNTRACKED);
-    } else if (hasPassed) this.retract(row, undefined);
+      this.#passedCount++;
+      this.next.put(row, changed, delta | UNTRACKED);
+    }
+  }
+
+  override ignores(delta: Delta): boolean {
+    return (this.#reads & delta) === 0 && (this.#passedCount === 0 || this.next.ignores(delta));
   }
 
   protected retract(row: Row, heldBy: string | undefined): void {
-    if (this.#passed.take(row)) this.next.drop(row, heldBy);
+    if (!this.#passed.take(row)) return;
+    this.#passedCount--;
+    this.next.drop(row, heldBy);
   }
 }

@@ -16,6 +16,8 @@ export interface Receiver {
   put(row: Row, changed: boolean, delta?: Delta): void;
   /** The row is gone, if it was there at all. `heldBy` is the key of the failing row that is the reason, if one is. */
   drop(row: Row, heldBy: string | undefined): void;
+  /** Whether putting any of its present rows with this delta would come to nothing, here and further on. */
+  ignores(delta: Delta): boolean;
 }
 
 export abstract class Operator implements Receiver {
@@ -32,6 +34,10 @@ export abstract class Operator implements Receiver {
     if (row.failedAt === this && heldBy !== undefined) this.execution.marks.handOver(row.key, heldBy);
     this.recover(row);
     this.retract(row, heldBy);
+  }
+
+  ignores(_delta: Delta): boolean {
+    return false;
   }
 
   flush?(): void;

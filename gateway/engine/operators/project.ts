@@ -75,6 +75,11 @@ export class Project extends Operator {
     this.next.put(row, this.#mode === 'extend' ? changed : differs, delta);
   }
 
+  override ignores(delta: Delta): boolean {
+    if ((this.#reads & delta) !== 0) return false;
+    return (this.#mode === 'narrow' && (this.#kept & delta) === 0) || this.next.ignores(delta);
+  }
+
   protected retract(row: Row, heldBy: string | undefined): void {
     for (const { slot } of this.#columns) this.#store(row.values, slot, null);
     if (this.#orders.take(row)) this.next.drop(row, heldBy);

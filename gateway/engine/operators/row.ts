@@ -1,4 +1,5 @@
 import { type Context, type Evaluator, Node, type Relationship, type Value } from '../../cypher/index.js';
+import type { GraphNode } from '../graph/element.js';
 import { endKeys, NEVER } from '../graph/synthetic-join.js';
 import type { Order } from '../order.js';
 import { ROW_WORK } from './budget.js';
@@ -40,6 +41,19 @@ export class Row implements Context {
     const { values } = this;
     for (let slot = 0; slot < width; slot++) values[slot] = parent.values[slot] as Value;
     this.stamp = parent.stamp;
+  }
+
+  /** A scan keeps back the versions of a node that its rows would ignore. Whatever comes to a row by another way catches up. */
+  refresh(): this {
+    const { graph, scanSlots } = this.execution;
+    for (const slot of scanSlots) {
+      const seen = this.values[slot] as GraphNode | null;
+      if (!seen) continue;
+      const node = graph.numbered(seen.number);
+      this.values[slot] = node;
+      this.stamp = Math.max(this.stamp, node.changedAt);
+    }
+    return this;
   }
 
   get now(): number {

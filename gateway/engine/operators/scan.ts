@@ -20,9 +20,10 @@ export interface ScanStep {
   index: EqualityIndex | undefined;
   /** Where the node goes. The input's slots are those before it. */
   slot: number;
-  /** The bit of that slot, and those of the properties that the query reads. */
+  /** The bit of that slot. */
   bit: Delta;
-  bitsOf(property: string): Delta;
+  /** The other inputs that a new version of a node alters. */
+  deltaOf(before: Node, after: Node, altered: readonly string[]): Delta;
 }
 
 /** The nodes and input rows that have one indexed value. */
@@ -64,18 +65,20 @@ export class Scan extends Matcher<Pair> {
   constructor(execution: Execution, step: ScanStep) {
     super(execution, step.slot);
     this.#step = step;
+    execution.scanSlots.push(step.slot);
   }
 
   notice({ before, after, altered }: Touch): void {
     const old = this.#fits(before) ? before : undefined;
     const node = this.#fits(after) ? after : undefined;
-    const { index } = this.#step;
-    const member = old && this.#members[old.number];
-    if (member && node && (!index || isSameKey(index.ofNode(old), index.ofNode(node)))) {
-      const delta = this.#deltaOf(altered);
-      for (let pair = member.first; pair; pair = pair.next) this.invalidate(pair, true, delta);
+    const { index, bit, deltaOf } = this.#step;
+    if (old && node && (!index || isSameKey(index.ofNode(old), index.ofNode(node)))) {
+      const delta = altered ? deltaOf(old, node, altered) : UNTRACKED;
+      if (this.next.ignores(delta | bit)) return;
+      for (let pair = this.#members[node.number]?.first; pair; pair = pair.next) this.invalidate(pair, true, delta);
       return;
     }
+    const member = old && this.#members[old.number];
     if (member) this.#removeMember(member);
     const bucketKey = node && (index ? indexKey(index.ofNode(node)) : '');
     if (node && bucketKey !== undefined) this.#addMember(node, this.#open(bucketKey));
@@ -130,13 +133,6 @@ export class Scan extends Matcher<Pair> {
     if (row.values[slot] === node) return 0;
     row.values[slot] = node;
     return bit;
-  }
-
-  #deltaOf(altered: Touch['altered']): Delta {
-    if (!altered) return UNTRACKED;
-    let delta = 0;
-    for (const name of altered) delta |= this.#step.bitsOf(name);
-    return delta;
   }
 
   #fits(element: Touch['after']): element is GraphNode {

@@ -74,6 +74,10 @@ export class TimeCall extends Operator {
     } else this.#evaluate(row, known || undefined, changed, delta);
   }
 
+  override ignores(delta: Delta): boolean {
+    return (this.site.reads & delta) === 0 && this.next.ignores(delta);
+  }
+
   /** A due row that an earlier operator has put or dropped in this step has been dealt with. */
   override flush(): void {
     const { execution, site } = this;
@@ -82,7 +86,7 @@ export class TimeCall extends Operator {
       if (site.repeats && execution.skipTo > execution.now) {
         cell.isDue = false;
         execution.marks.update(cell, cell.mark, execution.skipTo);
-      } else this.put(cell.row, false);
+      } else this.put(cell.row.refresh(), false);
     }
   }
 

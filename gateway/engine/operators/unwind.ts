@@ -23,6 +23,7 @@ export class Unwind extends Operator {
   /** Each input row's output rows, in the order of its list. */
   readonly #children = new RowState<readonly Row[]>(this.execution);
   readonly #step: Required<UnwindStep>;
+  #childCount = 0;
 
   constructor(execution: Execution, { list, reads = EVERYTHING, slot, maxItems = Infinity }: UnwindStep) {
     super(execution);
@@ -56,15 +57,24 @@ export class Unwind extends Operator {
     }
   }
 
+  override ignores(delta: Delta): boolean {
+    return (this.#step.reads & delta) === 0 && (this.#childCount === 0 || this.next.ignores(delta));
+  }
+
   protected retract(parent: Row, heldBy: string | undefined): void {
     const children = this.#children.take(parent) ?? NONE;
-    this.execution.hold(-children.length);
+    this.#hold(-children.length);
     for (const row of children) this.next.drop(row, heldBy);
+  }
+
+  #hold(children: number): void {
+    this.#childCount += children;
+    this.execution.hold(children);
   }
 
   #arrange(parent: Row, items: List, old: readonly Row[], changed: boolean, delta: Delta): void {
     const { slot } = this.#step;
-    this.execution.hold(items.length - old.length);
+    this.#hold(items.length - old.length);
     const leaving = new Map(old.map((row) => [row.key, row]));
     const occurrences = new Map<string, number>();
 

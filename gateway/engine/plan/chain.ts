@@ -35,7 +35,7 @@ export class Chain {
   readonly explanation: string[] = [];
   /** The operators whose output goes to the next that is added: one, but for the branches of a UNION. */
   tails: Operator[] = [];
-  readonly inputs = new Inputs();
+  readonly inputs: Inputs;
   /** Set by `within`. */
   block!: Block;
   /** The slots whose bits come unfailingly from the last operator. A projection need not copy them to see a change. */
@@ -47,7 +47,9 @@ export class Chain {
     readonly params: ValueMap,
     /** Whether the query reads a row's stamp or a relationship's nodes, which may change while its values do not. */
     readonly readsBeyondRow: boolean,
-  ) {}
+  ) {
+    this.inputs = new Inputs(params, execution);
+  }
 
   /** How many slots are in use. */
   get width(): number {

@@ -1,8 +1,11 @@
-import { children, clockOf, type Expression, isRandom } from '../../cypher/index.js';
+import { children, clockOf, type Expression, isRandom, type Node, type ValueMap } from '../../cypher/index.js';
 import { graphFunctionOf } from '../functions.js';
+import type { Budget } from '../operators/budget.js';
 import { type Delta, EVERYTHING, SHARED, UNTRACKED } from '../operators/delta.js';
+import { type Predicate, predicateOf } from './predicate.js';
 
 const MAX_NAMES = 1000;
+const NONE: readonly never[] = [];
 
 /** What planning knows of how a variable changes. */
 export interface Tracking {
@@ -21,22 +24,36 @@ export class Inputs {
   /** The lookups that have read too many names to keep count. */
   #anyProperty: Delta = 0;
   readonly #parts = new Map<Expression, Delta>();
+  /** By each property that they read. */
+  readonly #predicates = new Map<string, { bit: Delta; differs: Predicate['differs'] }[]>();
   #lastBit = UNTRACKED;
+  readonly #params: ValueMap;
+  readonly #budget: Budget;
+
+  constructor(params: ValueMap, budget: Budget) {
+    this.#params = params;
+    this.#budget = budget;
+  }
 
   newBit(): Delta {
     this.#lastBit = Math.min(this.#lastBit * 2, SHARED);
     return this.#lastBit;
   }
 
-  /** The bit of a time function's value, or of a lookup such as `f[name]`. */
+  /** The bit of a time function's value, a predicate, or a lookup such as `f[name]`. */
   ofPart(part: Expression): Delta {
     return this.#bitIn(this.#parts, part);
   }
 
-  /** What another value of this property alters. */
-  ofProperty(name: string): Delta {
-    return (this.#properties.get(name) ?? 0) | this.#anyProperty;
-  }
+  /** What a new version of a node alters, in which these properties have other values. */
+  readonly deltaOf = (before: Node, after: Node, altered: readonly string[]): Delta => {
+    let delta = 0;
+    for (const name of altered) {
+      delta |= (this.#properties.get(name) ?? 0) | this.#anyProperty;
+      for (const { bit, differs } of this.#predicates.get(name) ?? NONE) if (differs(before, after)) delta |= bit;
+    }
+    return delta;
+  };
 
   /** A lookup is reading this property of some row. */
   noteLookup(bit: Delta, name: string): void {
@@ -60,7 +77,15 @@ export class Inputs {
     if (e.kind === 'property' && isElement(e.subject)) return this.#bitIn(this.#properties, e.key.name);
     if (e.kind === 'index' && isElement(e.subject)) return this.ofPart(e) | this.#read(e.index, variables);
     if (e.kind === 'call' && e.role === 'stateful') return this.ofPart(e);
+    const predicate = predicateOf(e, isElement, this.#params, this.#budget);
+    if (predicate) return this.#parts.get(e) ?? this.#addPredicate(this.ofPart(e), predicate);
     return readsBeyondRow(e) ? EVERYTHING : this.readBy(children(e), variables);
+  }
+
+  #addPredicate(bit: Delta, { properties, differs }: Predicate): Delta {
+    for (const name of new Set(properties))
+      this.#predicates.set(name, [...(this.#predicates.get(name) ?? []), { bit, differs }]);
+    return bit;
   }
 
   #bitIn<K>(bits: Map<K, Delta>, key: K): Delta {

@@ -123,7 +123,7 @@ export class MatchPlanner {
   #planScan(node: NodePattern, index: EqualityIndex | undefined, indexed: string): void {
     const { inputs } = this.#chain;
     const [slot, bit] = [this.#chain.newSlot(), inputs.newBit()];
-    const step = { labels: namesOf(node.labels), index, slot, bit, bitsOf: (name: string) => inputs.ofProperty(name) };
+    const step = { labels: namesOf(node.labels), index, slot, bit, deltaOf: inputs.deltaOf };
     const how = index ? `, by an index on ${indexed}` : step.labels.length > 0 ? ', by its label index' : '';
     this.#chain.add(new Scan(this.#chain.execution, step), `scan ${describe(node)}${how}`);
     this.#chain.tracked.add(slot);

@@ -71,6 +71,7 @@ export class ResultSet {
     const entryOf = new RowState<Entry>(execution);
     return {
       put: (row) => this.#invalidate(entryOf.get(row) ?? entryOf.set(row, this.#open(digest(row.key))), row),
+      ignores: () => false,
       drop: (row, heldBy) => {
         const entry = entryOf.take(row);
         if (entry?.row !== row) return;

@@ -7,7 +7,8 @@ export function* waitsOf(queryId: string, marks: Marks): Generator<Wait> {
     if (!row || !table.call || due === Infinity) continue;
     const { fn, text, lengths, subjectSlots } = table.call.site;
     const since = mark === undefined ? undefined : fn.since?.(mark);
-    const subject = subjectOf(subjectSlots.map((slot) => row.values[slot] ?? null));
+    const { values } = row.refresh();
+    const subject = subjectOf(subjectSlots.map((slot) => values[slot] ?? null));
     const wait: Wait = { queryId, call: text, subject, due };
     if (since !== undefined) wait.since = since;
     if (fn.waitsOnCondition) wait.lengths = lengths;
