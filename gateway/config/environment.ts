@@ -1,5 +1,6 @@
-import { visit } from 'yaml';
+import { isScalar } from 'yaml';
 import type { YamlFile } from './yaml-file.js';
+import { nodesOf } from './yaml-syntax.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -12,9 +13,8 @@ const NUMBER = /^[-+]?\d+(\.\d+)?$/;
  */
 export function substitute(file: YamlFile, environment: Environment): Map<string, string> {
   const used = new Map<string, string>();
-  visit(file.document, {
-    Scalar(role, scalar) {
-      if (role === 'key' || typeof scalar.value !== 'string') return;
+  for (const scalar of nodesOf(file.document, { keys: false })) {
+      if (!isScalar(scalar) || typeof scalar.value !== 'string') continue;
       const text = scalar.value.replace(REFERENCE, (reference, name: string) => {
         if (reference.startsWith('$$')) return reference.slice(1);
         const value = environment[name];
@@ -23,11 +23,10 @@ export function substitute(file: YamlFile, environment: Environment): Map<string
         else used.set(name, value);
         return value ?? reference;
       });
-      if (text === scalar.value) return;
+      if (text === scalar.value) continue;
       scalar.source = text;
       scalar.value = scalar.type === 'PLAIN' && NUMBER.test(text) ? Number(text) : text;
-    },
-  });
+  }
   return used;
 }
 

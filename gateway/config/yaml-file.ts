@@ -9,7 +9,6 @@ import {
   type Node,
   type Pair,
   type Scalar,
-  visit,
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
@@ -20,11 +19,12 @@ import { describeLookalike, misplacedLookalike } from './lookalikes.js';
 import { ConfigError, MAX_PROBLEMS, type Place, type Problem } from './problem.js';
 import { TooMuchError } from './room.js';
 import { readTextFile } from './text-file.js';
-import { parseYaml } from './yaml-syntax.js';
+import { nodesOf, parseYaml } from './yaml-syntax.js';
 
 export type Path = readonly PropertyKey[];
 
 const INDEXED_FROM_KEYS = 32;
+const NODES_PER_STEP = 1000;
 
 const YAML_HINTS: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'this line is indented with a tab: use spaces',
@@ -72,7 +72,7 @@ export class YamlFile {
     try {
       this.document = yield* parseYaml(this.text, this.#lines);
       yield;
-      this.#checkSyntax();
+      yield* this.#checkSyntax();
       yield;
     } catch (error) {
       if (!(error instanceof TooMuchError)) throw error;
@@ -180,28 +180,17 @@ export class YamlFile {
     return isAlias(node) ? node.resolve(this.document) : (node as Node | undefined);
   }
 
-  #checkSyntax(): void {
+  *#checkSyntax(): Generator<void> {
     if (this.text.startsWith('{\\rtf'))
       this.add(this.placeAt(0), 'this is rich text: in TextEdit choose Format, Make Plain Text, and save it again');
     for (const { range } of linkAliases(this.document))
       this.add(this.placeAt(range?.[0] ?? 0), 'a value that starts with * must be in quotes');
     const repeatedKeys: Scalar[] = [];
-    visit(this.document, {
-      Map: (_, { items }) => {
-        const names = new Set<unknown>();
-        for (const { key } of items) {
-          if (!isScalar(key)) continue;
-          if (names.has(key.value)) repeatedKeys.push(key);
-          names.add(key.value);
-        }
-      },
-      Scalar: (_, { type, range }) => {
-        if (type !== 'PLAIN' || !range) return;
-        const index = misplacedLookalike(this.text.slice(range[0], range[1]));
-        if (index === undefined) return;
-        this.add(this.placeAt(range[0] + index), `this is ${describeLookalike(this.text.charAt(range[0] + index))}`);
-      },
-    });
+    for (const [index, node] of nodesOf(this.document, { keys: true }).entries()) {
+      if (index % NODES_PER_STEP === 0) yield;
+      if (isMap(node)) repeatedKeys.push(...repeatsIn(node));
+      else if (isScalar(node)) this.#checkLookalikes(node);
+    }
     // One slip throws a YAML parser off for the rest of the line, and a lookalike for the rest of the file.
     if (this.#problems.size > 0) return;
     const lines = new Set<number>();
@@ -217,6 +206,13 @@ export class YamlFile {
     }
   }
 
+  #checkLookalikes({ type, range }: Scalar): void {
+    if (type !== 'PLAIN' || !range) return;
+    const index = misplacedLookalike(this.text.slice(range[0], range[1]));
+    if (index === undefined) return;
+    this.add(this.placeAt(range[0] + index), `this is ${describeLookalike(this.text.charAt(range[0] + index))}`);
+  }
+
   /** The parser's own words may quote the text, and that may be a password. */
   #explain(code: YAMLError['code'], message: string, offset: number): string {
     if (this.text.startsWith('${', offset - 1))
@@ -224,4 +220,10 @@ export class YamlFile {
     if (code === 'TAG_RESOLVE_FAILED') return 'a value that starts with ! must be in quotes';
     return YAML_HINTS[code] ?? `this is not valid YAML: ${message.replace(/: .*/s, '')}`;
   }
+}
+
+function repeatsIn({ items }: YAMLMap): Scalar[] {
+  const names = new Set<unknown>();
+  const keys = items.map(({ key }) => key).filter(isScalar);
+  return keys.filter(({ value }) => names.has(value) || !names.add(value)).slice(0, MAX_PROBLEMS + 1);
 }

@@ -1,6 +1,6 @@
 // The yaml library's `parseDocument`, taken a step at a time so that no text can exhaust the heap or the stack.
 // The library first builds a tree of tokens, some 100 times the size of a dense text, and then a document from that.
-import { Composer, CST, type Document, Lexer, type LineCounter, Parser, YAMLParseError } from 'yaml';
+import { Composer, CST, type Document, isCollection, isNode, isPair, Lexer, type LineCounter, type Node, Parser, YAMLParseError } from 'yaml';
 import { formatCount } from '../engine/limits.js';
 import { MAX_PROBLEMS } from './problem.js';
 import { hasRoomFor, noRoom, TooMuchError } from './room.js';
@@ -49,6 +49,20 @@ export function* parseYaml(text: string, lines: LineCounter): Generator<void, Do
   document.errors.unshift(...errors);
   if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', ''));
   return document;
+}
+
+/** Every node in the order of the text, with or without the keys of maps. The library's `visit` takes ten times as long. */
+export function nodesOf({ contents }: Document, { keys }: { keys: boolean }): Node[] {
+  const nodes: Node[] = [];
+  function add(item: unknown): void {
+    if (isPair(item)) {
+      if (keys) add(item.key);
+      add(item.value);
+    } else if (isNode(item)) nodes.push(item);
+    if (isCollection(item)) item.items.forEach(add);
+  }
+  add(contents);
+  return nodes;
 }
 
 function* tokensOf(text: string, lines: LineCounter): Generator<void, CST.Token[]> {

@@ -26,4 +26,4 @@ export { fromInput, toInput, toJson } from './values/convert.js';
 export { bounded } from './values/size.js';
 export { checkedInteger, type TypeName, truth, typeName, wrongType } from './values/types.js';
 export * from './values/value.js';
-export { itemOf } from './eval/access.js';
+export { itemOf, propertyOf } from './eval/access.js';

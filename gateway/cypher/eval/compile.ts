@@ -56,8 +56,6 @@ function combine(e: Expression, scope: Scope, sub: Compile): Evaluator {
       return map(e.entries, sub, { subject: sub(e.subject), all: e.all });
     case 'property': {
       const [subject, key] = [sub(e.subject), e.key.name];
-      const slot = e.subject.kind === 'variable' ? scope.slots.get(e.subject.name) : undefined;
-      if (slot !== undefined) return (frame) => propertyOf(frame[slot] ?? null, key);
       return (frame, context) => propertyOf(subject(frame, context), key);
     }
     case 'index': {

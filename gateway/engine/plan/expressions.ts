@@ -23,6 +23,7 @@ import { TimeCall } from '../operators/time-call.js';
 import type { TimeFunction } from '../time/time-function.js';
 import { type Binding, type Bindings, type Chain, readSlot } from './chain.js';
 import { tableName } from './fingerprint.js';
+import { propertyReader } from './property.js';
 
 /** Gives the evaluator of an expression that operators work out, for the scope in which it stands. */
 export type Reader = (scope: Scope<Row>) => Compiled;
@@ -109,7 +110,7 @@ export class Planner {
     const reader = this.#readers.get(e);
     if (reader) return reader(scope);
     if (e.kind === 'index' && e.subject.kind === 'variable') return this.#lookup(e, scope);
-    if (e.kind !== 'call') return undefined;
+    if (e.kind !== 'call') return propertyReader(e, scope);
     if (e.name === AWAITING) return () => false;
     const fn = graphFunctionOf(e.name);
     if (!fn) return undefined;

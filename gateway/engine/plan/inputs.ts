@@ -5,7 +5,14 @@ import { type Delta, EVERYTHING, SHARED, UNTRACKED } from '../operators/delta.js
 import { type Predicate, predicateOf } from './predicate.js';
 
 const MAX_NAMES = 1000;
-const NONE: readonly never[] = [];
+
+/** Those who read one property. */
+interface Readers {
+  /** Its own bit, if the query reads its value by name. */
+  bit: Delta;
+  lookups: Delta;
+  predicates: { bit: Delta; differs: Predicate['differs'] }[];
+}
 
 /** What planning knows of how a variable changes. */
 export interface Tracking {
@@ -19,13 +26,10 @@ export interface Tracking {
 
 /** Gives out the bits of one query's deltas, and finds those that an expression reads. */
 export class Inputs {
-  /** By property: its own bit, where the query reads it by name, and those of the lookups that have read it. */
-  readonly #properties = new Map<string, Delta>();
+  readonly #properties = new Map<string, Readers>();
   /** The lookups that have read too many names to keep count. */
   #anyProperty: Delta = 0;
   readonly #parts = new Map<Expression, Delta>();
-  /** By each property that they read. */
-  readonly #predicates = new Map<string, { bit: Delta; differs: Predicate['differs'] }[]>();
   #lastBit = UNTRACKED;
   readonly #params: ValueMap;
   readonly #budget: Budget;
@@ -42,24 +46,27 @@ export class Inputs {
 
   /** The bit of a time function's value, a predicate, or a lookup such as `f[name]`. */
   ofPart(part: Expression): Delta {
-    return this.#bitIn(this.#parts, part);
+    const bit = this.#parts.get(part) ?? this.newBit();
+    this.#parts.set(part, bit);
+    return bit;
   }
 
   /** What a new version of a node alters, in which these properties have other values. */
   readonly deltaOf = (before: Node, after: Node, altered: readonly string[]): Delta => {
     let delta = 0;
     for (const name of altered) {
-      delta |= (this.#properties.get(name) ?? 0) | this.#anyProperty;
-      for (const { bit, differs } of this.#predicates.get(name) ?? NONE) if (differs(before, after)) delta |= bit;
+      delta |= this.#anyProperty;
+      const readers = this.#properties.get(name);
+      if (!readers) continue;
+      delta |= readers.bit | readers.lookups;
+      for (const { bit, differs } of readers.predicates) if (differs(before, after)) delta |= bit;
     }
     return delta;
   };
 
   /** A lookup is reading this property of some row. */
   noteLookup(bit: Delta, name: string): void {
-    const known = this.#properties.get(name) ?? 0;
-    if ((known & bit) !== 0) return;
-    if (this.#properties.size < MAX_NAMES) this.#properties.set(name, known | bit);
+    if (this.#properties.size < MAX_NAMES) this.#readersOf(name).lookups |= bit;
     else this.#anyProperty |= bit;
   }
 
@@ -74,7 +81,7 @@ export class Inputs {
       return volatility ? EVERYTHING : bit;
     }
     const isElement = (part: Expression): boolean => part.kind === 'variable' && !!variables.get(part.name)?.isElement;
-    if (e.kind === 'property' && isElement(e.subject)) return this.#bitIn(this.#properties, e.key.name);
+    if (e.kind === 'property' && isElement(e.subject)) return this.#ofProperty(e.key.name);
     if (e.kind === 'index' && isElement(e.subject)) return this.ofPart(e) | this.#read(e.index, variables);
     if (e.kind === 'call' && e.role === 'stateful') return this.ofPart(e);
     const predicate = predicateOf(e, isElement, this.#params, this.#budget);
@@ -83,15 +90,20 @@ export class Inputs {
   }
 
   #addPredicate(bit: Delta, { properties, differs }: Predicate): Delta {
-    for (const name of new Set(properties))
-      this.#predicates.set(name, [...(this.#predicates.get(name) ?? []), { bit, differs }]);
+    for (const name of new Set(properties)) this.#readersOf(name).predicates.push({ bit, differs });
     return bit;
   }
 
-  #bitIn<K>(bits: Map<K, Delta>, key: K): Delta {
-    const bit = bits.get(key) ?? this.newBit();
-    bits.set(key, bit);
-    return bit;
+  #ofProperty(name: string): Delta {
+    const readers = this.#readersOf(name);
+    readers.bit ||= this.newBit();
+    return readers.bit;
+  }
+
+  #readersOf(name: string): Readers {
+    const readers = this.#properties.get(name) ?? { bit: 0, lookups: 0, predicates: [] };
+    this.#properties.set(name, readers);
+    return readers;
   }
 }
 

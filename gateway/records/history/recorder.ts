@@ -19,10 +19,19 @@ export interface RecorderHost {
   log: Log;
 }
 
+/** The properties of a node that go with one of its readings. */
+interface Names {
+  reading: string;
+  raw: string;
+  setup: ReadonlySet<string>;
+}
+
 interface Probe {
   track: Track;
   options: TrackOptions;
-  setupNames: string[];
+  /** That of `options`, which a reading would otherwise have to reach for. */
+  offset: number | undefined;
+  names: Names;
   /** The node's properties, as of the last change to its set-up. */
   properties: Properties | undefined;
 }
@@ -30,9 +39,14 @@ interface Probe {
 export const identityOf = ({ label, id, property }: Series): string => JSON.stringify([label, id, property]);
 
 /** Calibrated value minus raw value. */
-function offsetOf(properties: Properties, property: string): number | undefined {
-  const [value, raw] = [numberOf(properties[property]), numberOf(properties[`${property}Raw`])];
+function offsetOf(properties: Properties, names: Names): number | undefined {
+  const [value, raw] = [numberOf(properties[names.reading]), numberOf(properties[names.raw])];
   return value === undefined || raw === undefined ? undefined : Number((value - raw).toFixed(6));
+}
+
+function altersSetup(given: Properties, probe: Probe): boolean {
+  for (const name in given) if (probe.names.setup.has(name) && given[name] !== probe.properties?.[name]) return true;
+  return false;
 }
 
 /** A value that a change of config gives with its time is an earlier reading in another unit, and history has that. */
@@ -50,7 +64,7 @@ export class Recorder {
   readonly #probes = new ByElement<Probe[]>();
   readonly #tracks = new Map<string, Track>();
   /** By label and property. */
-  readonly #setupNames = new Map<string, string[]>();
+  readonly #names = new Map<string, Names>();
 
   constructor(settings: Settings, host: RecorderHost) {
     this.#settings = settings;
@@ -60,7 +74,7 @@ export class Recorder {
   configure(settings: Settings): void {
     const isSameSeries = isDeepStrictEqual(settings.history, this.#settings.history);
     this.#settings = settings;
-    this.#setupNames.clear();
+    this.#names.clear();
     for (const probe of this.#probes.values().flat()) probe.properties = undefined;
     if (isSameSeries) return;
     this.#probes.clear();
@@ -77,7 +91,7 @@ export class Recorder {
       .filter(({ label }) => labels.includes(label))
       .map(({ label, property }) => {
         const series = { label, id: textOf(properties.id) ?? id, property };
-        return { series, options: this.#optionsOf(series, properties, offsetOf(properties, property)) };
+        return { series, options: this.#optionsOf(series, properties, offsetOf(properties, this.#namesOf(series))) };
       });
   }
 
@@ -113,17 +127,21 @@ export class Recorder {
       const options = this.#optionsOf(series, node.properties, undefined);
       const track = new Track(series, options, this.#host.onChange);
       this.#tracks.set(identityOf(series), track);
-      probes.push({ track, options, setupNames: this.#setupNamesOf(series), properties: node.properties });
+      probes.push({ track, options, offset: undefined, names: this.#namesOf(series), properties: node.properties });
     }
     // A list that has been pushed to has room for 17.
     this.#probes.set(sourceId, id, probes.slice());
     return probes;
   }
 
-  #setupNamesOf({ label, property }: Series): string[] {
+  #namesOf({ label, property }: Series): Names {
     const key = JSON.stringify([label, property]);
-    const names = this.#setupNames.get(key) ?? setupNames(kindOf(this.#settings.assets, label), property);
-    this.#setupNames.set(key, names);
+    const names = this.#names.get(key) ?? {
+      reading: property,
+      raw: `${property}Raw`,
+      setup: new Set(setupNames(kindOf(this.#settings.assets, label), property)),
+    };
+    this.#names.set(key, names);
     return names;
   }
 
@@ -132,10 +150,8 @@ export class Recorder {
   }
 
   #feed(probe: Probe, sourceId: string, { op, id, properties = {}, measuredAt }: Change, atMs: number): void {
-    const { property } = probe.track.series;
-    const isNews = (name: string): boolean =>
-      probe.setupNames.includes(name) && properties[name] !== probe.properties?.[name];
-    if (op === 'insert' || Object.keys(properties).some(isNews)) {
+    const property = probe.names.reading;
+    if (op === 'insert' || altersSetup(properties, probe)) {
       const current = this.#host.element(sourceId, id)?.properties ?? {};
       probe.track.amend(this.#optionsOf(probe.track.series, current, undefined).setup, atMs);
       probe.properties = undefined;
@@ -146,8 +162,9 @@ export class Recorder {
     if (measuredMs !== undefined) probe.track.release();
     if (Array.isArray(properties.faults) && properties.faults.includes(property)) probe.track.interrupt(atMs);
     else if (value !== undefined) {
-      const offset = offsetOf(properties, property);
-      if (!probe.properties || offset !== probe.options.setup.offset) {
+      const offset = offsetOf(properties, probe.names);
+      if (!probe.properties || offset !== probe.offset) {
+        probe.offset = offset;
         probe.properties = this.#host.element(sourceId, id)?.properties ?? {};
         const options = this.#optionsOf(probe.track.series, probe.properties, offset);
         if (!isDeepStrictEqual(options, probe.options)) probe.options = options;
