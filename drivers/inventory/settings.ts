@@ -36,36 +36,15 @@ function entriesOf({ kinds }: Assets) {
 }
 
 function withoutNulls(constants: Record<string, Input>): Record<string, Input> {
+  if (!Object.values(constants).includes(null)) return constants;
   return Object.fromEntries(Object.entries(constants).filter(([, value]) => value !== null));
 }
 
-/** Nodes, then relationships. */
-function declare(
-  given: z.output<ReturnType<typeof entriesOf>>,
-  assets: Assets,
-  context: z.RefinementCtx,
-): DeclaredElement[] {
-  const { nodes, relationships, preset, unit } = given;
-  const complain = (path: SettingsPath, message: string): void => context.addIssue({ code: 'custom', path, message });
-  const declared = new Map<string, DeclaredElement>();
-  /** A node is named by its id, or by Label:id. Two are enough to show that a name is ambiguous. */
-  const named = new Map<string, string[]>();
-  for (const [index, node] of nodes.entries()) {
-    const id = elementIdOf(node.label, node.id);
-    if (declared.has(id)) complain(['nodes', index, 'id'], `there is already a ${node.label} with the id "${node.id}"`);
-    else for (const alias of [id, node.id]) named.set(alias, [...(named.get(alias) ?? []), id].slice(0, 2));
-    const kind = assets.kinds.find((it) => it.label === node.label);
-    const all = kind?.complete(node.properties, node.preset ?? preset, unit) ?? node.properties;
-    const misordered = kind && assets.misorderedLimits(all);
-    if (misordered) complain(['nodes', index, 'properties'], misordered);
-    const sensor = node.sensor !== undefined && { sensor: node.sensor };
-    declared.set(id, {
-      id,
-      label: node.label,
-      ...sensor,
-      properties: { ...withoutNulls(all), ...sensor, id: node.id },
-    });
-  }
+type Entries = z.output<ReturnType<typeof entriesOf>>;
+type Complain = (path: SettingsPath, message: string) => void;
+
+/** A node without a `sensor` is the owner of the one that has its id. */
+function checkSensors(nodes: Entries['nodes'], complain: Complain): void {
   const owners = new Map(
     nodes.flatMap((it) => (it.sensor === undefined ? [[elementIdOf(it.label, it.id), it.id]] : [])),
   );
@@ -75,6 +54,29 @@ function declare(
     if (owner !== undefined) complain(['nodes', index, 'sensor'], `"${sensor}" is the sensor of "${owner}" already`);
     owners.set(elementIdOf(label, sensor), id);
   }
+}
+
+/** Nodes, then relationships. */
+function declare(given: Entries, assets: Assets, context: z.RefinementCtx): DeclaredElement[] {
+  const { nodes, relationships, preset, unit } = given;
+  const complain: Complain = (path, message) => context.addIssue({ code: 'custom', path, message });
+  const declared = new Map<string, DeclaredElement>();
+  /** A node is named by its id, or by Label:id. Two are enough to show that a name is ambiguous. */
+  const named = new Map<string, string[]>();
+  for (const [index, node] of nodes.entries()) {
+    const id = elementIdOf(node.label, node.id);
+    if (declared.has(id)) complain(['nodes', index, 'id'], `there is already a ${node.label} with the id "${node.id}"`);
+    else if (relationships.length > 0)
+      for (const alias of [id, node.id]) named.set(alias, [...(named.get(alias) ?? []), id].slice(0, 2));
+    const kind = assets.kinds.find((it) => it.label === node.label);
+    const all = kind?.complete(node.properties, node.preset ?? preset, unit) ?? node.properties;
+    const misordered = kind && assets.misorderedLimits(all);
+    if (misordered) complain(['nodes', index, 'properties'], misordered);
+    const sensor = node.sensor === undefined ? undefined : { sensor: node.sensor };
+    const properties = Object.assign({}, withoutNulls(all), sensor, { id: node.id });
+    declared.set(id, { id, label: node.label, properties, ...sensor });
+  }
+  if (nodes.some(({ sensor }) => sensor !== undefined)) checkSensors(nodes, complain);
   const suggest = fewSuggestions();
   for (const [index, relationship] of relationships.entries()) {
     const [from, to] = (['from', 'to'] as const).map((end) => {

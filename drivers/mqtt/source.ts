@@ -112,6 +112,11 @@ export class MqttSource extends SourceBase {
 
   #noteUnmatched(feed: Feed, { topic, payload: bytes }: BrokerMessage, payload: Payload): void {
     const tried = this.#routes.filter(({ pattern }) => pattern.match(topic.split('/')) && !pattern.ignores(topic));
-    feed.unmatched(untaken(bytes, topic), payload, tried.map(({ mapping }) => mapping), topic);
+    feed.unmatched(
+      untaken(bytes, topic),
+      payload,
+      tried.map(({ mapping }) => mapping),
+      topic,
+    );
   }
 }

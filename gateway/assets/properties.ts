@@ -24,14 +24,11 @@ export const assetProperties = z.looseObject({
 });
 
 export function misorderedLimits(properties: Properties): string | undefined {
-  const limits = LIMITS.flatMap((name) => {
-    const value = properties[name];
-    return typeof value === 'number' ? [{ name, value }] : [];
-  });
-  for (const [index, upper] of limits.entries()) {
-    const lower = limits[index - 1];
-    if (lower && lower.value > upper.value)
-      return `${lower.name} (${lower.value}) is above ${upper.name} (${upper.value})`;
+  const given = LIMITS.filter((name) => typeof properties[name] === 'number');
+  for (let index = 1; index < given.length; index++) {
+    const [lower, upper] = [given[index - 1] as string, given[index] as string];
+    const [low, high] = [properties[lower] as number, properties[upper] as number];
+    if (low > high) return `${lower} (${low}) is above ${upper} (${high})`;
   }
   return undefined;
 }

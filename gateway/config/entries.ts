@@ -8,6 +8,7 @@ import { inTurnOfItsOwn } from '../runtime/async.js';
 import { reactionProblem } from '../runtime/topology.js';
 import type { Catalog, ChannelEntry, Entry, ReactionEntry, SourceEntry } from './config.js';
 import { fingerprintOf } from './fingerprint.js';
+import { readInTurns } from './read-in-turns.js';
 import type { Reader } from './reader.js';
 import { itemsOf } from './references.js';
 import { reactionKeys, sourceKeys } from './schema.js';
@@ -92,7 +93,7 @@ async function readEntry<R extends Role>(
   const found = await findDriver(role, path, context);
   const driver = found?.module[role];
   if (!found || !driver) return undefined;
-  const settings = await inTurnOfItsOwn(() => reader.read(driver.schema(site), path, commonKeys));
+  const settings = await readInTurns(reader, driver.schema(site), path, commonKeys);
   if (settings === undefined) return undefined;
   for (const warning of driver.warnings?.(settings) ?? [])
     reader.report([...path, ...warning.path], warning.message, 'warning');

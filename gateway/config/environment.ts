@@ -1,6 +1,6 @@
 import { isScalar } from 'yaml';
 import type { YamlFile } from './yaml-file.js';
-import { nodesOf } from './yaml-syntax.js';
+import { nodesOf } from './yaml-nodes.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -14,18 +14,18 @@ const NUMBER = /^[-+]?\d+(\.\d+)?$/;
 export function substitute(file: YamlFile, environment: Environment): Map<string, string> {
   const used = new Map<string, string>();
   for (const scalar of nodesOf(file.document, { keys: false })) {
-      if (!isScalar(scalar) || typeof scalar.value !== 'string') continue;
-      const text = scalar.value.replace(REFERENCE, (reference, name: string) => {
-        if (reference.startsWith('$$')) return reference.slice(1);
-        const value = environment[name];
-        if (value === undefined)
-          file.add(file.placeAt(scalar.range?.[0] ?? 0), `the environment variable ${name} is not set`);
-        else used.set(name, value);
-        return value ?? reference;
-      });
-      if (text === scalar.value) continue;
-      scalar.source = text;
-      scalar.value = scalar.type === 'PLAIN' && NUMBER.test(text) ? Number(text) : text;
+    if (!isScalar(scalar) || typeof scalar.value !== 'string') continue;
+    const text = scalar.value.replace(REFERENCE, (reference, name: string) => {
+      if (reference.startsWith('$$')) return reference.slice(1);
+      const value = environment[name];
+      if (value === undefined)
+        file.add(file.placeAt(scalar.range?.[0] ?? 0), `the environment variable ${name} is not set`);
+      else used.set(name, value);
+      return value ?? reference;
+    });
+    if (text === scalar.value) continue;
+    scalar.source = text;
+    scalar.value = scalar.type === 'PLAIN' && NUMBER.test(text) ? Number(text) : text;
   }
   return used;
 }

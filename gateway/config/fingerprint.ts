@@ -1,20 +1,27 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { inspect } from 'node:util';
 
 const IN_FULL = { depth: null, maxArrayLength: null, maxStringLength: null };
+const CHARACTERS_PER_UPDATE = 16_384;
 
 /** Equal for equal values. They are hashed piece by piece, since a large inventory as one text takes many megabytes. */
 export function fingerprintOf(value: unknown): string {
   const hash = createHash('sha256');
-  feed(hash, value, []);
-  return hash.digest('hex');
+  let unhashed = '';
+  describe(value, [], (piece) => {
+    unhashed += piece;
+    if (unhashed.length < CHARACTERS_PER_UPDATE) return;
+    hash.update(unhashed);
+    unhashed = '';
+  });
+  return hash.update(unhashed).digest('hex');
 }
 
-function feed(hash: Hash, value: unknown, ancestors: unknown[]): void {
+function describe(value: unknown, ancestors: unknown[], write: (piece: string) => void): void {
   const isPlain = Array.isArray(value) || (value instanceof Object && value.constructor === Object);
   // The settings of a user's own driver may hold anything, even themselves.
   if (!isPlain || ancestors.includes(value)) {
-    hash.update(
+    write(
       typeof value === 'string'
         ? JSON.stringify(value)
         : `<${typeof value === 'number' ? value : inspect(value, IN_FULL)}>`,
@@ -22,7 +29,7 @@ function feed(hash: Hash, value: unknown, ancestors: unknown[]): void {
     return;
   }
   ancestors.push(value);
-  hash.update(Array.isArray(value) ? `[${value.length}` : JSON.stringify(Object.keys(value)));
-  for (const item of Object.values(value)) feed(hash, item, ancestors);
+  write(Array.isArray(value) ? `[${value.length}` : JSON.stringify(Object.keys(value)));
+  for (const item of Object.values(value)) describe(item, ancestors, write);
   ancestors.pop();
 }

@@ -6,7 +6,7 @@ import { correctiveSchema } from '../incidents/corrective/settings.js';
 import { INCIDENTS_ID, isAlarmQuery } from '../incidents/settings.js';
 import { CHECKS_ID, CHECKS_RULE } from '../records/checks/nodes.js';
 import { recordsSchema } from '../records/settings.js';
-import { inTurnOfItsOwn } from '../runtime/async.js';
+import { inTurnOfItsOwn, mapInSlices } from '../runtime/async.js';
 import type { Catalog, Config } from './config.js';
 import { consoleSchema } from './console-schema.js';
 import { checkCoverage } from './coverage.js';
@@ -64,9 +64,7 @@ export async function checkConfig<Broker>(
   const checks = has('checks') ? (await import('./checks.js')).readChecks(sources, hasPaging, reader) : undefined;
   const corrective = reader.read(correctiveSchema(site.assets), ['correctiveAction']);
   const given = await inTurnOfItsOwn(() => Supplies.of(sources));
-  const { queries, idleRules, isWhole } = await inTurnOfItsOwn(() =>
-    readQueries(reader, site, given, checks !== undefined),
-  );
+  const { queries, idleRules, isWhole } = await readQueries(reader, site, given, checks !== undefined);
   const reactions = await readEach('reactions', readReaction, context);
   const alarms = queries.filter(({ inspection }) => isAlarmQuery(inspection)).map(({ definition }) => definition.id);
   const paging = hasPaging ? await (await import('./paging.js')).readPaging(sources, context) : undefined;
@@ -138,15 +136,15 @@ function siteOf(known: Omit<Site, 'timezone'>, timezone: string | undefined): Si
 }
 
 /** `isWhole` says that every entry could be read. */
-function readQueries(
+async function readQueries(
   reader: Reader,
   site: Site,
   supplies: Supplies,
   hasChecks: boolean,
-): { queries: CheckedQuery[]; idleRules: string[]; isWhole: boolean } {
+): Promise<{ queries: CheckedQuery[]; idleRules: string[]; isWhole: boolean }> {
   const entries = itemsOf(reader, ['queries']);
   const single = entries.filter((path) => !isPack(reader, path));
-  const own = single.map((path) => readQuery(path, reader, site));
+  const own = await mapInSlices(single, (path) => readQuery(path, reader, site));
   const taken = new Set(single.map((path) => idAt(reader, path)));
   const missed = { id: CHECKS_RULE, rule: CHECKS_RULE, outboxCapacity: DEFAULT_OUTBOX_CAPACITY };
   if (hasChecks && !taken.has(CHECKS_RULE)) own.push(checkQuery(missed, ['checks'], reader));
@@ -155,7 +153,7 @@ function readQueries(
     const name = reader.valueAt([...path, 'pack']);
     if (packs.has(name)) reader.report(path, 'the pack is there already');
     packs.add(name);
-    const pack = readPack(path, reader, supplies, taken, site.assets);
+    const pack = await readPack(path, reader, supplies, taken, site.assets);
     for (const { definition } of pack.queries) taken.add(definition.id);
     queries.push(...pack.queries);
     idle.push(...pack.idle);

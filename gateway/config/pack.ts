@@ -5,6 +5,7 @@ import type { AssetKind, Assets } from '../../drivers/sdk/asset.js';
 import { FREEZER } from '../assets/freezer.js';
 import { isAlarmQuery } from '../incidents/settings.js';
 import { CHECKS_RULE } from '../records/checks/nodes.js';
+import { inSlices } from '../runtime/async.js';
 import { type CheckedQuery, checkQuery } from './queries.js';
 import type { Reader } from './reader.js';
 import { itemsOf } from './references.js';
@@ -33,13 +34,13 @@ export const isPack = (reader: Reader, path: Path): boolean => reader.valueAt([.
  * An alarm rule is taken if the sources give what it needs, and any rule if a reaction names it. An entry of its own
  * with the same id takes a rule's place. `idle` names the alarm rules that could never fire here.
  */
-export function readPack(
+export async function readPack(
   path: Path,
   reader: Reader,
   supplies: Supplies,
   taken: ReadonlySet<unknown>,
   assets: Assets,
-): { queries: CheckedQuery[]; idle: string[] } {
+): Promise<{ queries: CheckedQuery[]; idle: string[] }> {
   const { pack = 'cold-chain', except = [] } = reader.read(packSchema, path) ?? {};
   const named = itemsOf(reader, ['reactions'])
     .flatMap((reaction) => itemsOf(reader, [...reaction, 'queries']))
@@ -47,19 +48,19 @@ export function readPack(
   const queries: CheckedQuery[] = [];
   const idle: string[] = [];
   const others = assets.kinds.filter(({ label }) => label !== FREEZER);
-  for (const { rule, asset } of rulesOf(pack, others, named)) {
+  await inSlices(rulesOf(pack, others, named), ({ rule, asset }) => {
     const id = ruleId(rule, asset);
-    if (taken.has(id) || except.includes(rule)) continue;
+    if (taken.has(id) || except.includes(rule)) return;
     const query = checkQuery({ id, rule, asset, outboxCapacity: DEFAULT_OUTBOX_CAPACITY }, path, reader, assets);
-    if (!query) continue;
+    if (!query) return;
     const isWanted =
       pack === 'fleet' ||
       (others.length === 0 ? rule === ESSENTIAL : rule === FOR_OTHER_ASSETS[0]) ||
       named.includes(id);
-    if (!isWanted && !isAlarmQuery(query.inspection)) continue;
+    if (!isWanted && !isAlarmQuery(query.inspection)) return;
     if (isWanted || !query.header?.needs.some((need) => !supplies.meet(need))) queries.push(query);
     else idle.push(id);
-  }
+  });
   return { queries, idle };
 }
 

@@ -56,10 +56,18 @@ export class Reader {
       const before = retyped.size;
       for (const issue of result.error.issues) this.#retype(issue, path, retyped);
       if (retyped.size > before) continue;
-      for (const issue of result.error.issues.slice(0, MAX_PROBLEMS + 1))
-        this.#reportIssue(issue, [...path, ...issue.path]);
-      return undefined;
+      return this.#refuse(result.error, path);
     }
+  }
+
+  /** Checks what another schema has made of the value at `path`. */
+  check<T>(schema: z.ZodType<T>, value: unknown, path: Path): T | undefined {
+    const result = this.#parse(schema, value, path);
+    return result.success ? result.data : this.#refuse(result.error, path);
+  }
+
+  #refuse({ issues }: z.ZodError, path: Path): undefined {
+    for (const issue of issues.slice(0, MAX_PROBLEMS + 1)) this.#reportIssue(issue, [...path, ...issue.path]);
   }
 
   #parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): z.ZodSafeParseResult<T> {

@@ -19,7 +19,8 @@ import { describeLookalike, misplacedLookalike } from './lookalikes.js';
 import { ConfigError, MAX_PROBLEMS, type Place, type Problem } from './problem.js';
 import { TooMuchError } from './room.js';
 import { readTextFile } from './text-file.js';
-import { nodesOf, parseYaml } from './yaml-syntax.js';
+import { nodesOf } from './yaml-nodes.js';
+import { parseYaml } from './yaml-syntax.js';
 
 export type Path = readonly PropertyKey[];
 
@@ -186,7 +187,7 @@ export class YamlFile {
     for (const { range } of linkAliases(this.document))
       this.add(this.placeAt(range?.[0] ?? 0), 'a value that starts with * must be in quotes');
     const repeatedKeys: Scalar[] = [];
-    for (const [index, node] of nodesOf(this.document, { keys: true }).entries()) {
+    for (const [index, node] of nodesOf(this.document).entries()) {
       if (index % NODES_PER_STEP === 0) yield;
       if (isMap(node)) repeatedKeys.push(...repeatsIn(node));
       else if (isScalar(node)) this.#checkLookalikes(node);

@@ -1,14 +1,15 @@
 // The yaml library's `parseDocument`, taken a step at a time so that no text can exhaust the heap or the stack.
 // The library first builds a tree of tokens, some 100 times the size of a dense text, and then a document from that.
-import { Composer, CST, type Document, isCollection, isNode, isPair, Lexer, type LineCounter, type Node, Parser, YAMLParseError } from 'yaml';
+import { CST, type Document, Lexer, type LineCounter, Parser } from 'yaml';
 import { formatCount } from '../engine/limits.js';
 import { MAX_PROBLEMS } from './problem.js';
 import { hasRoomFor, noRoom, TooMuchError } from './room.js';
+import { compose } from './yaml-compose.js';
 
 export const MAX_DEPTH = 200;
 const LOOK_EVERY_BYTES = 256 * 1024;
 
-/** About what a token adds to the document, which is built in one go and so must have its room beforehand. */
+/** About what a token adds to the document, which must have its room beforehand. */
 const DOCUMENT_BYTES: Partial<Record<CST.TokenType, number>> = {
   scalar: 150,
   'single-quoted-scalar': 150,
@@ -32,37 +33,7 @@ const CLOSING_BYTES = 450;
  * Throws a TooMuchError.
  */
 export function* parseYaml(text: string, lines: LineCounter): Generator<void, Document> {
-  const tokens = yield* tokensOf(text, lines);
-  yield;
-  // The library would compare each key with every one before it.
-  const composer = new Composer({ stringKeys: true, merge: true, uniqueKeys: false });
-  const errors: YAMLParseError[] = [];
-  // The YAML library's own handler keeps every error with a stack trace, and a file can have millions.
-  Object.assign(composer, {
-    onError(at: number | number[] | { offset: number }, code: YAMLParseError['code'], message: string): void {
-      const offset = typeof at === 'number' ? at : 'offset' in at ? at.offset : (at[0] ?? 0);
-      if (errors.length < MAX_PROBLEMS) errors.push(new YAMLParseError([offset, offset + 1], code, message));
-    },
-  });
-  const [first, second] = composer.compose(tokens, true, text.length);
-  const document = first as Document;
-  document.errors.unshift(...errors);
-  if (second) document.errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', ''));
-  return document;
-}
-
-/** Every node in the order of the text, with or without the keys of maps. The library's `visit` takes ten times as long. */
-export function nodesOf({ contents }: Document, { keys }: { keys: boolean }): Node[] {
-  const nodes: Node[] = [];
-  function add(item: unknown): void {
-    if (isPair(item)) {
-      if (keys) add(item.key);
-      add(item.value);
-    } else if (isNode(item)) nodes.push(item);
-    if (isCollection(item)) item.items.forEach(add);
-  }
-  add(contents);
-  return nodes;
+  return yield* compose(yield* tokensOf(text, lines), text.length);
 }
 
 function* tokensOf(text: string, lines: LineCounter): Generator<void, CST.Token[]> {

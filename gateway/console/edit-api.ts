@@ -11,11 +11,11 @@ export interface Author {
 }
 
 export interface SiteEditor {
-  site(): EditableSite;
+  site(): Promise<EditableSite>;
   unknownSensors(): UnknownSensor[];
   preview(body: unknown): Promise<Outcome>;
   apply(body: unknown, author: Author): Promise<Outcome>;
-  csv(): string;
+  csv(): Promise<string>;
   previewCsv(bytes: Uint8Array, retire: boolean): Promise<CsvPreview>;
   /** The file with the edits in it. */
   exportConfig(): Promise<string>;
@@ -52,8 +52,8 @@ export function editRoutes(subject: Editable, via: Author['via']): Routes {
     'POST /api/assets': oneAsset('add'),
     'PATCH /api/assets/*': oneAsset('set'),
     'DELETE /api/assets/*': oneAsset('remove'),
-    'GET /api/assets.csv': route((editor, { response }) => {
-      const text = editor.csv();
+    'GET /api/assets.csv': route(async (editor, { response }) => {
+      const text = await editor.csv();
       response.writeHead(200, {
         'Content-Type': 'text/csv; charset=utf-8',
         'Content-Disposition': 'attachment; filename="assets.csv"',

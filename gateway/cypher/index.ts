@@ -1,6 +1,7 @@
 export { check } from './check/clauses.js';
 export type { Extension } from './check/signatures.js';
 export { EvaluationError, QueryError } from './errors.js';
+export { itemOf, propertyOf } from './eval/access.js';
 export { compile } from './eval/compile.js';
 export type { Context, Evaluator, Frame, Scope } from './eval/scope.js';
 export { clockOf, isRandom } from './functions/library.js';
@@ -26,4 +27,3 @@ export { fromInput, toInput, toJson } from './values/convert.js';
 export { bounded } from './values/size.js';
 export { checkedInteger, type TypeName, truth, typeName, wrongType } from './values/types.js';
 export * from './values/value.js';
-export { itemOf, propertyOf } from './eval/access.js';

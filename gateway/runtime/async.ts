@@ -59,14 +59,14 @@ export class Listeners<Args extends unknown[] = []> {
 }
 
 /** A reading needs several turns of the event loop on its way to a person, and waits this long at each. */
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 /** Long enough for that whole way, with its sync. */
-const LONGEST_REST_MS = 25;
+const LONGEST_REST_MS = 50;
 
 /** After work that was no slice, whatever it has held up gets as long again, and so meets only one such step. */
 function restAfter(startMs: number): Promise<void> {
   const tookMs = performance.now() - startMs;
-  if (tookMs < 3 * SLICE_MS) return nextTurn();
+  if (tookMs < 5 * SLICE_MS) return nextTurn();
   return new Promise((resolve) => setTimeout(resolve, Math.min(tookMs, LONGEST_REST_MS)));
 }
 
@@ -88,4 +88,10 @@ export async function inSlices<Item>(items: Iterable<Item>, visit: (item: Item) 
     await restAfter(startMs);
     startMs = performance.now();
   }
+}
+
+export async function mapInSlices<Item, Result>(items: Iterable<Item>, map: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  await inSlices(items, (item) => results.push(map(item)));
+  return results;
 }

@@ -22,4 +22,10 @@ export class Components {
       this.channels.set(fingerprint, previous?.channels.get(fingerprint) ?? driver.create(params, settings, site));
     }
   }
+
+  /** Whether one of its sources that take readings is not among these. */
+  losesReader(next: readonly SourceBase[]): boolean {
+    const kept = new Set(next);
+    return [...this.sources.values()].some((source) => !source.isInventory && !kept.has(source));
+  }
 }

@@ -20,6 +20,7 @@ import type { Checks } from '../records/checks/checks.js';
 import type { Records } from '../records/records.js';
 import type { ScheduledReports } from '../records/scheduled/scheduled-reports.js';
 import { recordsSchema } from '../records/settings.js';
+import { inTurnOfItsOwn } from '../runtime/async.js';
 import type { Clock } from '../runtime/clock.js';
 import { Gateway, runtime, startWith } from '../runtime/gateway.js';
 import { prefixed } from '../runtime/log.js';
@@ -225,7 +226,7 @@ export class Service {
     const fixed = (['id', 'dataDir'] as const).find((key) => config.gateway[key] !== old.gateway[key]);
     if (fixed) throw new Error(`changing gateway.${fixed} needs a restart`);
     if (!config.broker !== !old.broker) throw new Error('adding or removing the broker needs a restart');
-    refuseIfTooLarge(config, old);
+    await inTurnOfItsOwn(() => refuseIfTooLarge(config, old));
     const { topology, adopt } = await this.#prepare(config, revision);
     try {
       await this.#moveListeners(config);
@@ -236,7 +237,7 @@ export class Service {
 
     onDecided?.();
     // A reading that came while its source was being replaced would be acknowledged and lost.
-    this.broker?.hold();
+    if (this.#components?.losesReader(topology.sources)) this.broker?.hold();
     await adopt(() => this.gateway.reconfigure(topology)).finally(() => this.broker?.release());
     await this.#scheduleReports();
   }

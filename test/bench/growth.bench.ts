@@ -81,6 +81,19 @@ test('what people and failures cost a large site', async () => {
   );
   gateway.configure(configOf(5000, uplink, -16));
   rows['One limit is changed by a reload'] = await during(() => gateway.reload());
+  rows['The asset list is exported'] = await during(async () => expect(await text('assets.csv')).toContain('f4999,'));
+  const edit = { by: 'bench', reason: 'bench', assets: [{ op: 'set', id: 'f1', properties: { high: -16 } }] };
+  rows['Staff change one limit'] = await during(async () =>
+    expect(
+      (
+        await gateway.get('/api/edits', {
+          method: 'POST',
+          headers: { 'Content-Type': 'application/json' },
+          body: JSON.stringify(edit),
+        })
+      ).status,
+    ).toBe(200),
+  );
 
   const due = performance.now() + DELAY_SECONDS * 1000;
   await sendAll(20);

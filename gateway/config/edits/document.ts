@@ -1,8 +1,9 @@
 // Lays an overlay over a file's YAML document. The result is read as any file is, and is also what an export prints.
 import {
   type Document,
+  isAlias,
   isMap,
-  isNode,
+  isScalar,
   isSeq,
   type Node,
   type ScalarTag,
@@ -14,6 +15,7 @@ import type { Contact, Value } from '../../console/edit-types.js';
 import { literal } from '../environment.js';
 import type { Place } from '../problem.js';
 import type { YamlFile } from '../yaml-file.js';
+import { nodesOf } from '../yaml-nodes.js';
 import { BESIDE_PROPERTIES, type Item, type Items, keyOf } from './items.js';
 import { type Amendment, editedKeys, isInForce } from './overlay.js';
 
@@ -41,7 +43,7 @@ export function amend(file: YamlFile, items: Items, amendments: Amendment[]): Bl
   for (const [index, amendment] of amendments.filter(isInForce).entries()) {
     const item = items.get(keyOf(amendment));
     if (!amendment.staff) {
-      if (item) for (const node of nodesOf(item, document)) removed.add(node);
+      if (item) for (const node of withRelationships(item, document)) removed.add(node);
       continue;
     }
     // Each amended item gets a place of its own, past the end of the text.
@@ -56,9 +58,7 @@ export function amend(file: YamlFile, items: Items, amendments: Amendment[]): Bl
     for (const key of editedKeys(amendment)) write(node, amendment, key, document);
     visit(node, { Node: (_, part) => void Object.assign(part, { range: [offset, offset, offset] }) });
   }
-  visit(document, {
-    Seq: (_, list) => void Object.assign(list, { items: list.items.filter((it) => !removed.has(it)) }),
-  });
+  for (const list of nodesOf(document).filter(isSeq)) list.items = list.items.filter((it) => !removed.has(it));
   return (place) => (place.file === file.name ? blamed.get(`${place.line}:${place.column}`) : undefined);
 }
 
@@ -83,15 +83,16 @@ export function textOf({ document }: YamlFile): string {
 
 /** So that an edit of one item changes no other that shares its anchor. */
 function writeOutAliases(document: Document): void {
-  visit(document, {
-    Alias: (_, alias) => alias.resolve(document)?.clone() as Node,
-    Node: (_, node) => void Object.assign(node, { anchor: undefined }),
-  });
-  visit(document, { Map: (_, map) => writeOutMerges(map) });
+  if (nodesOf(document).some(isAlias))
+    visit(document, { Alias: (_, alias) => alias.resolve(document)?.clone() as Node });
+  for (const node of nodesOf(document)) {
+    if (node.anchor) node.anchor = undefined;
+    if (isMap(node)) writeOutMerges(node);
+  }
 }
 
 function writeOutMerges(map: YAMLMap): void {
-  const merge = map.items.find(({ key }) => isNode(key) && ['<<', 'Symbol(<<)'].includes(String(key)));
+  const merge = map.items.find(({ key }) => isScalar(key) && ['<<', 'Symbol(<<)'].includes(String(key.value)));
   if (!merge) return;
   map.items = map.items.filter((pair) => pair !== merge);
   for (const merged of (isSeq(merge.value) ? merge.value.items : [merge.value]).filter(isMap)) {
@@ -101,7 +102,7 @@ function writeOutMerges(map: YAMLMap): void {
 }
 
 /** An item, and the relationships that name it. */
-function nodesOf({ path, name, label, section }: Item, document: Document): unknown[] {
+function withRelationships({ path, name, label, section }: Item, document: Document): unknown[] {
   const list = section === 'asset' && document.getIn([...path.slice(0, 2), 'relationships']);
   const names = (relationship: YAMLMap): boolean =>
     ['from', 'to'].some((end) => [name, `${label}:${name}`].includes(relationship.get(end, true)?.source ?? ''));

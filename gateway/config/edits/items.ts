@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import { roleOf } from '../../console/access/roles.js';
 import type { Value } from '../../console/edit-types.js';
+import { inSlices, inTurnOfItsOwn } from '../../runtime/async.js';
 import { readsVariable } from '../environment.js';
 import { ruleId } from '../rule-file.js';
 import type { EditableConfig } from './origin.js';
@@ -55,10 +56,11 @@ export function versionOf({ inForce }: Item): string {
   return `v${hash('sha256', JSON.stringify(sorted)).slice(0, 10)}`;
 }
 
-export function itemsOf(config: EditableConfig): Items {
-  const written: Written = JSON.parse(config.origin.written);
-  const all = [...assets(config, written), ...others(config, written)];
-  return new Map(all.map((item) => [keyOf(item), item]));
+export async function itemsOf(config: EditableConfig): Promise<Items> {
+  const written: Written = await inTurnOfItsOwn(() => JSON.parse(config.origin.written));
+  const items = new Map<string, Item>();
+  for (const some of [assets, others]) await inSlices(some(config, written), (item) => items.set(keyOf(item), item));
+  return items;
 }
 
 export function withoutUndefined(values: Record<string, unknown>): Values {

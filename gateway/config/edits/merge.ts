@@ -1,4 +1,5 @@
 // A file and an overlay as one config, checked as a file is.
+import { inTurnOfItsOwn } from '../../runtime/async.js';
 import type { Catalog } from '../config.js';
 import { ConfigError, formatProblem } from '../problem.js';
 import { amend } from './document.js';
@@ -42,10 +43,14 @@ export class Merger<Broker> {
   readonly #file: EditableConfig<Broker>;
   readonly #catalog: Catalog<Broker>;
 
-  constructor(file: EditableConfig<Broker>, catalog: Catalog<Broker>) {
+  static async of<Broker>(file: EditableConfig<Broker>, catalog: Catalog<Broker>): Promise<Merger<Broker>> {
+    return new Merger(file, catalog, await itemsOf(file));
+  }
+
+  private constructor(file: EditableConfig<Broker>, catalog: Catalog<Broker>, items: Items) {
     this.#file = file;
     this.#catalog = catalog;
-    this.items = itemsOf(file);
+    this.items = items;
   }
 
   /** Throws a MisfitError, also if `before` lets someone edit and the result would not. */
@@ -92,7 +97,7 @@ export class Merger<Broker> {
   async #read(amendments: Amendment[]): Promise<EditableConfig<Broker>> {
     const { origin, gateway } = this.#file;
     const file = await reopen(this.#file);
-    const blame = amend(file, this.items, amendments);
+    const blame = await inTurnOfItsOwn(() => amend(file, this.items, amendments));
     try {
       // Whoever runs the file may have moved its data directory.
       return { ...(await loadEditable(file, this.#catalog, origin.environment)), gateway };

@@ -34,6 +34,11 @@ export function withReport(element: GraphElement, json: Json): GraphElement | un
   if (!fits || changedAt < element.changedAt) return undefined;
   const { properties } = element;
   const values = properties.values.slice();
-  for (let i = 0; i < given.length; i += 2) values[properties.positionOf(given[i] as string) as number] = decode(given[i + 1]);
-  return makeElement(element.key, element.id, { ...contentOf(element), changedAt, properties: properties.with(values) });
+  for (let i = 0; i < given.length; i += 2)
+    values[properties.positionOf(given[i] as string) as number] = decode(given[i + 1]);
+  return makeElement(element.key, element.id, {
+    ...contentOf(element),
+    changedAt,
+    properties: properties.with(values),
+  });
 }

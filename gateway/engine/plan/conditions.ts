@@ -9,7 +9,11 @@ const CONNECTIVES = new Set(['AND', 'OR', 'XOR']);
 
 export function planFilter(planner: Planner, condition: Expression, bindings: Bindings): void {
   const { chain } = planner;
-  const filter = new Filter(chain.execution, planner.compile(condition, bindings), chain.inputs.readBy([condition], bindings));
+  const filter = new Filter(
+    chain.execution,
+    planner.compile(condition, bindings),
+    chain.inputs.readBy([condition], bindings),
+  );
   chain.add(filter, `filter ${print(condition)}`);
 }
 

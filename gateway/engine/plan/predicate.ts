@@ -1,6 +1,15 @@
 // A reading nearly always has a new value, and nearly never a new answer to `f.temp > f.high`. So such a test of one
 // node's properties is an input of its own, which is tried on the node's two versions without a look at any row.
-import { type Context, compile, descendants, EvaluationError, type Expression, type Node, type Value, type ValueMap } from '../../cypher/index.js';
+import {
+  type Context,
+  compile,
+  descendants,
+  EvaluationError,
+  type Expression,
+  type Node,
+  type Value,
+  type ValueMap,
+} from '../../cypher/index.js';
 import type { Budget } from '../operators/budget.js';
 import { propertyReader } from './property.js';
 
@@ -23,11 +32,18 @@ export function predicateOf(
   if (e.kind !== 'binary' || !COMPARISONS.has(e.operator)) return undefined;
   const parts = descendants(e);
   const variables = parts.flatMap((part) => (part.kind === 'variable' ? [part.name] : []));
-  const properties = parts.flatMap((part) => (part.kind === 'property' && isElement(part.subject) ? [part.key.name] : []));
+  const properties = parts.flatMap((part) =>
+    part.kind === 'property' && isElement(part.subject) ? [part.key.name] : [],
+  );
   const isOfOne = new Set(variables).size === 1 && properties.length === variables.length;
   if (!isOfOne || !parts.every(({ kind }) => PLAIN.has(kind))) return undefined;
 
-  const evaluate = compile(e, { slots: new Map([[variables[0] as string, 0]]), width: 1, params, hook: propertyReader });
+  const evaluate = compile(e, {
+    slots: new Map([[variables[0] as string, 0]]),
+    width: 1,
+    params,
+    hook: propertyReader,
+  });
   // Nothing that is plain asks for the time or the graph.
   const context = budget as Budget & Context;
   const frame: Value[] = [null];

@@ -26,7 +26,18 @@ export interface Span {
 /** It has every key from the start, which keeps them within the object. */
 export function emptySpan(at: number): Span {
   const none = Number.NaN;
-  return { from: at, to: at, missingMs: 0, mean: none, min: none, minAt: at, max: none, maxAt: at, mkt: undefined, outMs: undefined };
+  return {
+    from: at,
+    to: at,
+    missingMs: 0,
+    mean: none,
+    min: none,
+    minAt: at,
+    max: none,
+    maxAt: at,
+    mkt: undefined,
+    outMs: undefined,
+  };
 }
 
 export function isTemperature(unit: string | undefined): unit is 'C' | 'F' {

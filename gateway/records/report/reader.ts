@@ -10,7 +10,7 @@ import { type CorrectiveSettings, needsClosing } from '../../incidents/correctiv
 import type { JournalFeed } from '../../incidents/source.js';
 import { iso } from '../../incidents/time.js';
 import type { RuntimeAccess } from '../../runtime/access.js';
-import { inSlices } from '../../runtime/async.js';
+import { inSlices, inTurnOfItsOwn, mapInSlices } from '../../runtime/async.js';
 import { UnknownNameError } from '../../runtime/gateway.js';
 import { formatHead } from '../chain/link.js';
 import type { Block } from '../history/block.js';
@@ -109,7 +109,9 @@ export class Reader {
     );
     for (const { label, property } of settings.history) {
       const kind = kindOf(assets, label);
-      const nodes = new Map(Array.from(runtime.graph.nodes(label), (it) => [String(it.properties.id ?? it.id), it]));
+      const nodes = new Map(
+        await mapInSlices(runtime.graph.nodes(label), (it) => [String(it.properties.id ?? it.id), it] as const),
+      );
       const members = roster.all().filter((member) => member.label === label);
       await inSlices(members, ({ id }) => {
         const [series, properties] = [{ label, id, property }, nodes.get(id)?.properties ?? {}];
@@ -118,7 +120,7 @@ export class Reader {
       });
     }
     const ours = [...found].filter(([, { id }]) => this.#inZone?.has(id) ?? true);
-    const all = ours.sort(([a], [b]) => a.localeCompare(b)).map(([, series]) => series);
+    const all = await inTurnOfItsOwn(() => ours.sort(([a], [b]) => a.localeCompare(b)).map(([, series]) => series));
     const fits = all.filter((it) =>
       (['id', 'label', 'property'] as const).every((key) => (wanted[key] ?? it[key]) === it[key]),
     );

@@ -4,6 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { InputError } from '../../../drivers/sdk/index.js';
 import { type Item, itemsOf, keyOf, versionOf } from '../../config/edits/items.js';
 import type { AssetEdit, CsvPreview, EditableSite, Field, Value } from '../../console/edit-types.js';
+import { inSlices, inTurnOfItsOwn, mapInSlices } from '../../runtime/async.js';
 import { counted } from '../../terminal.js';
 import { AssetFinder } from './asset-finder.js';
 import { readCell } from './csv-cells.js';
@@ -22,30 +23,32 @@ const SUMMARY = /^((grand |sub)?totals?|sum|average|count):?$/i;
 
 const distinct = (fields: Field[]): Field[] => [...new Map(fields.map((field) => [field.key, field])).values()];
 
-export function csvOf({ kinds, assets }: EditableSite): string {
+export async function csvOf({ kinds, assets }: EditableSite): Promise<string> {
   const keys = distinct(kinds.flatMap(({ fields }) => fields)).map(({ key }) => key);
   const columns = ['id', ...keys.slice(0, 2), 'preset', ...keys.slice(2), 'inventory', 'label', 'version'];
-  const rows = assets.map(({ properties, ...asset }) => ({ ...properties, ...asset }));
+  const options = { columns, escape_formulas: true, record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
+  const rows = await mapInSlices(assets, ({ properties, ...asset }) =>
+    stringify([{ ...properties, ...asset }], options),
+  );
   // Without the mark, Excel reads UTF-8 as the local code page.
-  const options = { bom: true, escape_formulas: true, record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
-  return stringify(rows, { ...options, header: true, columns });
+  return stringify([], { ...options, bom: true, header: true }) + rows.join('');
 }
 
 /** `retire` also retires the assets that the file does not list. Throws an InputError that names the row. */
-export function editFromCsv(
+export async function editFromCsv(
   bytes: Uint8Array,
   revision: Revision,
   retire: boolean,
-): Pick<CsvPreview, 'edit' | 'notes'> {
-  const running = itemsOf(revision.config);
+): Promise<Pick<CsvPreview, 'edit' | 'notes'>> {
+  const running = await itemsOf(revision.config);
   const finder = new AssetFinder(revision, running);
   const fields = distinct(revision.config.site.assets.kinds.flatMap(fieldsOf));
-  const { rows, ignored } = readTable(bytes, [...OWN_COLUMNS, ...fields]);
+  const { rows, ignored } = await inTurnOfItsOwn(() => readTable(bytes, [...OWN_COLUMNS, ...fields]));
   const unlisted = new Map([...running].filter(([, { section }]) => section === 'asset'));
   const byLooseId = new Map(Array.from(unlisted.values(), ({ name }) => [looseId(name), name]));
   const [assets, outdated, rowByKey] = [[] as AssetEdit[], [] as string[], new Map<string, number>()];
 
-  for (const row of rows) {
+  await inSlices(rows, (row) => {
     try {
       const text = (key: string): string | undefined => row.cells.get(key)?.text || undefined;
       const hint = { id: text('id') ?? '', inventory: text('inventory'), label: text('label') };
@@ -64,7 +67,7 @@ export function editFromCsv(
       unlisted.delete(key);
       const inventory = running.get(keyOf({ section: 'inventory', name: name.inventory as string }));
       const { preset, ...properties } = differences(row, item, inventory?.own.unit);
-      if (item && preset === undefined && Object.keys(properties).length === 0) continue;
+      if (item && preset === undefined && Object.keys(properties).length === 0) return;
       if (item && (text('version') ?? versionOf(item)) !== versionOf(item))
         outdated.push(`${hint.id} (row ${row.number})`);
       assets.push({
@@ -76,7 +79,7 @@ export function editFromCsv(
     } catch (error) {
       throw error instanceof InputError ? new InputError(`row ${row.number}: ${error.message}`) : error;
     }
-  }
+  });
   if (outdated.length > 0) {
     const advice = 'export the list again, or empty their "version" cells to overwrite that';
     throw new InputError(`since this list was exported, somebody has changed ${someOf(outdated)}: ${advice}`);

@@ -46,7 +46,7 @@ export class Editor implements SiteEditor {
     this.#host = host;
   }
 
-  site(): EditableSite {
+  site(): Promise<EditableSite> {
     return listSite(this.#host.revision());
   }
 
@@ -56,14 +56,15 @@ export class Editor implements SiteEditor {
     );
   }
 
-  csv(): string {
-    return csvOf(this.site());
+  async csv(): Promise<string> {
+    return csvOf(await this.site());
   }
 
   async exportConfig(): Promise<string> {
     const { file, overlay } = this.#host.revision();
     const yaml = await reopen(file);
-    amend(yaml, itemsOf(file), [...overlay.values()]);
+    const items = await itemsOf(file);
+    await inTurnOfItsOwn(() => amend(yaml, items, [...overlay.values()]));
     return textOf(yaml);
   }
 
@@ -74,7 +75,7 @@ export class Editor implements SiteEditor {
 
   previewCsv(bytes: Uint8Array, retire: boolean): Promise<CsvPreview> {
     return this.#inTurn(async () => {
-      const { edit, notes } = editFromCsv(bytes, this.#host.revision(), retire);
+      const { edit, notes } = await editFromCsv(bytes, this.#host.revision(), retire);
       return { ...(await this.#try(parseRequest(previewSchema, edit))).outcome, edit, notes };
     });
   }
@@ -118,8 +119,8 @@ export class Editor implements SiteEditor {
   async #try(edit: Edit): Promise<{ revision: Revision; outcome: Outcome }> {
     const last = this.#host.revision();
     if (last.failure !== undefined) throw new HttpError(503, last.failure);
-    const merger = new Merger(last.file, catalog);
-    const before = await inTurnOfItsOwn(() => itemsOf(last.config));
+    const merger = await Merger.of(last.file, catalog);
+    const before = last.config === last.file ? merger.items : await itemsOf(last.config);
     const overlay = await new Draft(last, merger.items, before).overlayFor(edit);
     const config = await merger.load([...overlay.values()], last.config).catch((error: unknown) => {
       throw error instanceof MisfitError ? new InputError(error.message) : error;
@@ -129,7 +130,7 @@ export class Editor implements SiteEditor {
     } catch (error) {
       throw new InputError(messageOf(error));
     }
-    const after = await inTurnOfItsOwn(() => itemsOf(config));
+    const after = await itemsOf(config);
     const snapshot = await inTurnOfItsOwn(() => snapshotOf(after));
     const assets = await inTurnOfItsOwn(() => assetChanges(before, after, config.site.assets));
     const warnings = newWarnings(config, last.config).map((warning) => `Warning: ${warning}.`);

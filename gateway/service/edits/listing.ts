@@ -9,11 +9,12 @@ import type {
   EditableRota,
   EditableSite,
 } from '../../console/edit-types.js';
+import { mapInSlices } from '../../runtime/async.js';
 import { fieldsOf } from './fields.js';
 import type { Revision } from './revision.js';
 
-export function listSite({ config, overlay, dropped }: Revision): EditableSite {
-  const items = [...itemsOf(config).values()];
+export async function listSite({ config, overlay, dropped }: Revision): Promise<EditableSite> {
+  const items = [...(await itemsOf(config)).values()];
   const of = (section: Section): Item[] => items.filter((item) => item.section === section);
   const named = <T>(item: Item, values: object = item.own): T =>
     ({ name: item.name, version: versionOf(item), ...values }) as T;
@@ -36,7 +37,7 @@ export function listSite({ config, overlay, dropped }: Revision): EditableSite {
       })),
     })),
     inventories: of('inventory').map(({ name, own }) => ({ id: name, ...own })),
-    assets: of('asset').map(assetOf),
+    assets: await mapInSlices(of('asset'), assetOf),
     retired: [...overlay.values()]
       .filter(isInForce)
       .flatMap(({ name: id, inventory, label, staff, retired }) =>

@@ -60,9 +60,10 @@ export function writeEdits(facts: KeptFacts, { overlay, snapshot, dropped }: Sto
 
 /** What is to run of a file that has just been read. */
 export async function reviseFile(file: EditableGatewayConfig, last: StoredEdits, nowMs: number): Promise<Revision> {
-  const merger = await inTurnOfItsOwn(() => new Merger(file, catalog));
+  const merger = await Merger.of(file, catalog);
   const { config, overlay, dropped } = await merger.fit(last.overlay, nowMs);
-  const snapshot = await inTurnOfItsOwn(() => snapshotOf(config === file ? merger.items : itemsOf(config)));
+  const items = config === file ? merger.items : await itemsOf(config);
+  const snapshot = await inTurnOfItsOwn(() => snapshotOf(items));
   const packed = await inTurnOfItsOwn(() => packSnapshot(snapshot));
   const isNews = last.snapshot !== undefined && last.snapshot !== packed;
   const more =

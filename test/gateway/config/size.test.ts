@@ -45,9 +45,12 @@ describe('in a small heap', { timeout: 120_000 }, () => {
       `${TOPICS}  - topic: a/{id}\n    label: F\n    fields:\n${repeat(40_000, (i) => `      k${i}:\n`)}`,
     ],
     ['too many copies of an anchor', `a: &a [${'{},'.repeat(1000)}]\nb: [${'*a,'.repeat(1000)}]`],
-    ['too many mistakes', INVENTORY + '  - {}\n'.repeat(30_000)],
   ])('a file with %s is refused, with how much would fit', (_, text) => {
     expect(loadInHeap(text, 64)).toMatch(/too large for the memory that is free: .*would fit.*from 64/);
+  });
+
+  test('30,000 mistakes are reported from the first', () => {
+    expect(loadInHeap(INVENTORY + '  - {}\n'.repeat(30_000), 64)).toBe('"label" is missing');
   });
 
   test('what the process holds already counts', () => {

@@ -16,11 +16,12 @@ const inventory = (nodes, keys = '') =>
   `sources:\n  - { id: site, kind: inventory, preset: freezer, ${keys} nodes: [${nodes}] }\n`;
 const node = (id, properties = '') => `{ label: Freezer, id: ${id}, properties: { ${properties} } }`;
 const asset = (name) => ({ section: 'asset', name, inventory: 'site', label: 'Freezer' });
-const valuesOf = (config) => Object.fromEntries([...itemsOf(config).values()].map((it) => [it.name, it.inForce]));
+const valuesOf = async (config) =>
+  Object.fromEntries([...(await itemsOf(config)).values()].map((it) => [it.name, it.inForce]));
 
 /** `edits` are pairs of a name and its changed values, or undefined to remove it. */
-function overlayOf(file, edits) {
-  const items = itemsOf(file);
+async function overlayOf(file, edits) {
+  const items = await itemsOf(file);
   return new Map(
     edits.map(([name, patch]) => {
       const own = items.get(keyOf(name))?.own;
@@ -33,13 +34,16 @@ function overlayOf(file, edits) {
 }
 
 async function carried(before, edits, after) {
-  const { config, dropped } = await new Merger(await load(after), catalog).fit(overlayOf(await load(before), edits), 0);
-  return { values: valuesOf(config), dropped };
+  const { config, dropped } = await (await Merger.of(await load(after), catalog)).fit(
+    await overlayOf(await load(before), edits),
+    0,
+  );
+  return { values: await valuesOf(config), dropped };
 }
 
 async function exported(file, overlay) {
   const yaml = await reopen(file);
-  amend(yaml, itemsOf(file), [...overlay.values()]);
+  amend(yaml, await itemsOf(file), [...overlay.values()]);
   return textOf(yaml);
 }
 
@@ -80,21 +84,21 @@ test('what a typo in the file drops comes back if that is undone within a day', 
   const [good, typo] = await Promise.all(
     [inventory([node('a')]), inventory([node('a')]).replace('site', 'siet')].map(load),
   );
-  const lost = await new Merger(typo, catalog).fit(
-    overlayOf(good, [
+  const lost = await (await Merger.of(typo, catalog)).fit(
+    await overlayOf(good, [
       [asset('a'), { high: -19 }],
       [asset('new'), {}],
     ]),
     0,
   );
-  expect(Object.keys(valuesOf(lost.config))).toEqual(['siet', 'a']);
+  expect(Object.keys(await valuesOf(lost.config))).toEqual(['siet', 'a']);
   expect(lost.dropped[1]).toContain(
     'new: the staff\'s addition is dropped, since the file no longer has the inventory "site"',
   );
   const after = async (hours) =>
-    valuesOf((await new Merger(good, catalog).fit(lost.overlay, hours * 3_600_000)).config);
+    await valuesOf((await (await Merger.of(good, catalog)).fit(lost.overlay, hours * 3_600_000)).config);
   expect(await after(1)).toMatchObject({ a: { high: -19 }, new: { high: -15 } });
-  expect(await after(25)).toEqual(valuesOf(good));
+  expect(await after(25)).toEqual(await valuesOf(good));
 });
 
 test('a removal that the file now contradicts is found among the edits that still fit', async () => {
@@ -130,15 +134,15 @@ sources:
       - { label: Freezer, id: d, properties: { <<: *limits, high: -16 } }
       - { label: Freezer, id: e, properties: }
 `);
-  const overlay = overlayOf(file, [
+  const overlay = await overlayOf(file, [
     [asset('007'), { high: -17 }],
     [asset('c'), { low: -40 }],
     [asset('e'), { high: -18 }],
   ]);
   const text = await exported(file, overlay);
   expect(text).toMatch(/^# Ours\n.*\$\{WORD\}/);
-  const values = valuesOf(await load(text));
-  expect(values).toEqual(valuesOf(await new Merger(file, catalog).load([...overlay.values()])));
+  const values = await valuesOf(await load(text));
+  expect(values).toEqual(await valuesOf(await (await Merger.of(file, catalog)).load([...overlay.values()])));
   const limits = (low, high) => ({ low, high });
   expect(values).toEqual({
     site: {},
@@ -173,12 +177,12 @@ test('whatever staff type stays text, in force and in an export', async () => {
   const text = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(''));
   await fc.assert(
     fc.asyncProperty(text, text, async (id, name) => {
-      const overlay = overlayOf(file, [[asset(id), { name: literal(name) }]]);
+      const overlay = await overlayOf(file, [[asset(id), { name: literal(name) }]]);
       const configs = [
-        await new Merger(file, catalog).load([...overlay.values()]),
+        await (await Merger.of(file, catalog)).load([...overlay.values()]),
         await load(await exported(file, overlay)),
       ];
-      for (const config of configs) expect(valuesOf(config)[id].name).toBe(name);
+      for (const config of configs) expect((await valuesOf(config))[id].name).toBe(name);
     }),
     { seed: 13, numRuns: 60 },
   );
