@@ -53,9 +53,21 @@ const overOf = ({ overMs, lengthUnknown }: Alarm): Pick<Incident, 'overAt' | 'le
 function episodeStart(alarm: Alarm, onsetMs: number, atMs: number) {
   const { rowId, severity, value, limit, unit, yieldsTo } = alarm;
   return {
-    ...{ rowId, limit, unit, yieldsTo, episodeOnsetAt: iso(onsetMs), episodeSeverity: severity, episodePeak: value },
-    ...{ alarmedAt: iso(atMs), active: true, heldBack: false, ...overOf(alarm) },
-    ...{ endedAt: undefined, endReason: undefined, editReason: undefined, editedAt: undefined },
+    rowId,
+    limit,
+    unit,
+    yieldsTo,
+    episodeOnsetAt: iso(onsetMs),
+    episodeSeverity: severity,
+    episodePeak: value,
+    alarmedAt: iso(atMs),
+    active: true,
+    heldBack: false,
+    ...overOf(alarm),
+    endedAt: undefined,
+    endReason: undefined,
+    editReason: undefined,
+    editedAt: undefined,
   } satisfies Partial<IncidentState>;
 }
 
@@ -63,10 +75,27 @@ export function opened(alarm: Alarm, atMs: number, counters: Counters): Incident
   const { query, subject, group, severity, value, message, onsetMs } = alarm;
   const id = String(counters.next('incidents'));
   return {
-    ...{ id, query, alarm: alarm.alarm, subject, subjects: subject === undefined ? [] : [subject], group: group ?? id },
-    ...{ revision: 1, turn: counters.next('turns'), episodes: 1, earlierMs: 0, severity, peak: value },
-    ...{ message, messageAt: iso(atMs), openedAt: iso(atMs), onsetAt: iso(onsetMs) },
-    ...{ late: false, muted: false, silenced: false, acknowledged: false, notes: [] },
+    id,
+    query,
+    alarm: alarm.alarm,
+    subject,
+    subjects: subject === undefined ? [] : [subject],
+    group: group ?? id,
+    revision: 1,
+    turn: counters.next('turns'),
+    episodes: 1,
+    earlierMs: 0,
+    severity,
+    peak: value,
+    message,
+    messageAt: iso(atMs),
+    openedAt: iso(atMs),
+    onsetAt: iso(onsetMs),
+    late: false,
+    muted: false,
+    silenced: false,
+    acknowledged: false,
+    notes: [],
     ...episodeStart(alarm, onsetMs, atMs),
   };
 }
@@ -184,9 +213,35 @@ function sharedFields(state: IncidentState): Episode {
   const { openedAt, episodes, onsetAt, alarmedAt, endedAt, endReason, active, heldBack, late } = state;
   const { acknowledged, acknowledgedAt, acknowledgedBy, note, overAt, lengthUnknown, site, siteName } = state;
   return {
-    ...{ id, query, alarm, subject, subjects, group, revision, severity, peak, unit, message, messageAt },
-    ...{ openedAt, episodes, onsetAt, alarmedAt, endedAt, endReason, active, heldBack, late },
-    ...{ acknowledged, acknowledgedAt, acknowledgedBy, note, overAt, lengthUnknown, site, siteName },
+    id,
+    query,
+    alarm,
+    subject,
+    subjects,
+    group,
+    revision,
+    severity,
+    peak,
+    unit,
+    message,
+    messageAt,
+    openedAt,
+    episodes,
+    onsetAt,
+    alarmedAt,
+    endedAt,
+    endReason,
+    active,
+    heldBack,
+    late,
+    acknowledged,
+    acknowledgedAt,
+    acknowledgedBy,
+    note,
+    overAt,
+    lengthUnknown,
+    site,
+    siteName,
   };
 }
 

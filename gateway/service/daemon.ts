@@ -1,10 +1,10 @@
 // A gateway's life as a process: its log, its signals, and what it tells systemd.
 
-import { setFlagsFromString } from 'node:v8';
 import { SerialQueue } from '../../drivers/kit/serial-queue.js';
 import { type Log, messageOf } from '../../drivers/sdk/index.js';
 import { systemClock } from '../runtime/clock.js';
 import { runtime } from '../runtime/gateway.js';
+import { growYoungGeneration } from './collector.js';
 import type { Service } from './service.js';
 import { stdoutLog } from './stdout-log.js';
 import { connectSystemd } from './systemd.js';
@@ -22,10 +22,6 @@ export interface Daemon {
 
 /** Runs until SIGTERM or SIGINT. It is ready once `start` has resolved, which is after recovery. */
 export async function runDaemon(start: (log: Log) => Promise<Daemon>, options: { verbose?: boolean }): Promise<never> {
-  // By itself V8 lets garbage grow to three times the live heap before it collects, which a small board cannot spare.
-  setFlagsFromString('--heap-growing-percent=40');
-  // It would take the objects of an inventory's one large transaction, which all last, for a sample of every reading's.
-  setFlagsFromString('--no-allocation-site-pretenuring');
   const log = stdoutLog(systemClock, options);
   // Neither a log that nobody reads nor a promise that a driver dropped is a reason to stop watching freezers.
   process.stdout.removeAllListeners('error').on('error', () => {});
@@ -38,6 +34,7 @@ export async function runDaemon(start: (log: Log) => Promise<Daemon>, options: {
   const stopAsked = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
 
   const { service } = await starting;
+  growYoungGeneration();
   const systemd = await connectSystemd(log);
   systemd?.notify('READY=1');
   if (systemd?.watchdogMs) {

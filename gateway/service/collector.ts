@@ -1,0 +1,16 @@
+// V8's collector is set for a desktop. These settings are for a small board that runs for years.
+import { setFlagsFromString } from 'node:v8';
+
+/** Comes before the gateway's code is loaded. `growYoungGeneration` follows once it has started. */
+export function tuneCollector(): void {
+  // It would let garbage grow to three times the live heap before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
+  // It would take the objects of an inventory's one large transaction, which all last, for a sample of every reading's.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // What a start makes lasts too, and would swell the young generation by 30 MB that only a flood of readings can use.
+  setFlagsFromString('--semi-space-growth-factor=1');
+}
+
+export function growYoungGeneration(): void {
+  setFlagsFromString('--semi-space-growth-factor=2');
+}
