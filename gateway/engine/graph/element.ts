@@ -1,13 +1,15 @@
 import type { Input, NodeReading, StoredElement } from '../../../drivers/sdk/index.js';
 import { decode, type Element, Node, Relationship, toInput, type Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
-import { sharedLabels } from './labels.js';
+import { sharedNames } from './labels.js';
 import { Properties } from './properties.js';
 import { type EarlierReports, timeIn } from './report-times.js';
 
 export class GraphNode extends Node {
   declare readonly properties: Properties;
   earlier: EarlierReports = undefined;
+  /** What `reportedNames` gives, once that is known. */
+  reported: readonly string[] | undefined = undefined;
   /** These two are set by the graph. */
   number = -1;
   isStoredAsReport = false;
@@ -16,6 +18,8 @@ export class GraphNode extends Node {
 export class GraphRelationship extends Relationship {
   declare readonly properties: Properties;
   earlier: EarlierReports = undefined;
+  /** What `reportedNames` gives, once that is known. */
+  reported: readonly string[] | undefined = undefined;
   /** These two are set by the graph. */
   number = -1;
   isStoredAsReport = false;
@@ -55,9 +59,19 @@ export function contentOf(element: GraphElement): Content {
     : { labels: [element.type], from: element.from, to: element.to, properties, changedAt, earlier };
 }
 
+/** The properties that its latest report gave. Like elements share the list, so it stays in the processor's cache. */
+export function reportedNames(element: GraphElement): readonly string[] {
+  const { properties, earlier } = element;
+  element.reported ??= earlier
+    ? sharedNames(properties.names.filter((name) => !earlier.includes(name)))
+    : properties.names;
+  return element.reported;
+}
+
 export function reportedAt(element: Element, name: string): number | undefined {
-  const earlier = element instanceof GraphNode || element instanceof GraphRelationship ? element.earlier : undefined;
-  return timeIn(earlier, name) ?? (element.properties.has(name) ? element.changedAt : undefined);
+  if (!(element instanceof GraphNode || element instanceof GraphRelationship))
+    return element.properties.has(name) ? element.changedAt : undefined;
+  return reportedNames(element).includes(name) ? element.changedAt : timeIn(element.earlier, name);
 }
 
 /** The same version with each of its times moved. */
@@ -111,7 +125,7 @@ export function encodeElement(element: GraphElement): Json {
 export function decodeElement(key: string, id: string, json: Json): GraphElement {
   const [changedAt, shape, properties, earlier] = json as Encoded;
   const [labels, from, to] = Array.isArray(shape)
-    ? [sharedLabels(shape)]
+    ? [sharedNames(shape)]
     : [shape.ends.slice(0, 1), shape.ends[1], shape.ends[2]];
   const names = properties.filter((_, i) => i % 2 === 0) as string[];
   const values = names.map((_, i) => decode(properties[2 * i + 1]));

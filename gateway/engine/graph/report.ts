@@ -2,7 +2,7 @@
 // report, a fact with only those, which is laid over the element's own fact when they are loaded.
 import { decode, encode, type Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
-import { contentOf, type GraphElement, GraphNode, makeElement } from './element.js';
+import { contentOf, type GraphElement, GraphNode, makeElement, reportedNames } from './element.js';
 
 /** After the time come names and values by turns. */
 type Encoded = [changedAt: number, ...properties: Json[]];
@@ -19,23 +19,26 @@ export function isRepeat(before: GraphElement, after: GraphElement): boolean {
   );
 }
 
-export function encodeReport({ changedAt, properties: { names, values }, earlier }: GraphElement): Json {
-  const report: Encoded = [changedAt];
-  for (let i = 0; i < names.length; i++)
-    if (!earlier?.includes(names[i] as string)) report.push(names[i] as string, encode(values[i] as Value));
+export function encodeReport(element: GraphElement): Json {
+  const names = reportedNames(element);
+  const report = new Array<Json>(1 + 2 * names.length);
+  report[0] = element.changedAt;
+  names.forEach((name, i) => {
+    report[2 * i + 1] = name;
+    report[2 * i + 2] = encode(element.properties.get(name) as Value);
+  });
   return report;
 }
 
 /** Undefined if the report is not one of this version, as a salvage can leave it. */
 export function withReport(element: GraphElement, json: Json): GraphElement | undefined {
   const [changedAt, ...given] = json as Encoded;
-  const [, ...own] = encodeReport(element) as Encoded;
-  const fits = own.length === given.length && own.every((name, i) => i % 2 === 1 || name === given[i]);
+  const names = reportedNames(element);
+  const fits = given.length === 2 * names.length && names.every((name, i) => name === given[2 * i]);
   if (!fits || changedAt < element.changedAt) return undefined;
   const { properties } = element;
   const values = properties.values.slice();
-  for (let i = 0; i < given.length; i += 2)
-    values[properties.positionOf(given[i] as string) as number] = decode(given[i + 1]);
+  for (const [i, name] of names.entries()) values[properties.positionOf(name) as number] = decode(given[2 * i + 1]);
   return makeElement(element.key, element.id, {
     ...contentOf(element),
     changedAt,

@@ -5,9 +5,9 @@ import { appended } from '../../../drivers/kit/appended.js';
 import { type Change, InputError } from '../../../drivers/sdk/index.js';
 import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cypher/index.js';
 import { formatCount, LIMITS } from '../limits.js';
-import { type Content, elementKey, type GraphElement, GraphNode, makeElement } from './element.js';
+import { type Content, elementKey, type GraphElement, GraphNode, makeElement, reportedNames } from './element.js';
 import type { Graph, Touch } from './graph.js';
-import { sharedLabels } from './labels.js';
+import { sharedNames } from './labels.js';
 import { Properties } from './properties.js';
 import { type EarlierReports, reportsOf, timesOf } from './report-times.js';
 
@@ -72,9 +72,12 @@ function applyChange(touch: Staged, change: Change, at: number): GraphElement | 
   };
   readShape(content, old, change);
   content.properties = readProperties(touch, given, change.op === 'update');
-  if (old) content.earlier = repeatsReport(old, given) ? old.earlier : earlierReports(old, given, content.properties);
+  const repeats = old !== undefined && repeatsReport(old, given);
+  if (old) content.earlier = repeats ? old.earlier : earlierReports(old, given, content.properties);
   if (change.measuredAt !== undefined) readTimes(content, change.measuredAt, given);
-  return makeElement(key, old?.id ?? change.id, content);
+  const element = makeElement(key, old?.id ?? change.id, content);
+  if (repeats && element.earlier === old.earlier) element.reported = old.reported;
+  return element;
 }
 
 function readTimes(content: Content, times: Record<string, number>, given: Given): void {
@@ -114,7 +117,7 @@ function readLabels(labels: string[], old: readonly string[]): readonly string[]
   if (!Array.isArray(labels)) throw new InputError('labels must be a list');
   if (labels.length === old.length && old.every((label, i) => label === labels[i])) return old;
   if (labels.length > LIMITS.labelsPerNode) throw new InputError(`a node may have ${LIMITS.labelsPerNode} labels`);
-  return sharedLabels(Array.from(new Set(labels), (label) => checkName(label, 'a label')));
+  return sharedNames(Array.from(new Set(labels), (label) => checkName(label, 'a label')));
 }
 
 function readProperties(touch: Staged, given: Given, keepsOthers: boolean): Properties {
@@ -145,15 +148,15 @@ function readProperties(touch: Staged, given: Given, keepsOthers: boolean): Prop
 const reports = (given: Given, name: string): boolean => Object.hasOwn(given, name) && (given[name] ?? null) !== null;
 
 /** Whether a change reports the very properties that the last one did, as a sensor's do. */
-function repeatsReport({ properties, earlier = [] }: GraphElement, given: Given): boolean {
-  let covered = 0;
+function repeatsReport(old: GraphElement, given: Given): boolean {
+  const names = reportedNames(old);
+  let count = 0;
   for (const name in given) {
     if (!reports(given, name)) continue;
-    if (!properties.has(name) || earlier.includes(name)) return false;
-    covered++;
+    if (!names.includes(name)) return false;
+    count++;
   }
-  for (let i = 0; i < earlier.length; i += 2) if (properties.has(earlier[i] as string)) covered++;
-  return covered === properties.names.length;
+  return count === names.length;
 }
 
 /** The times of the properties, present or removed, that a change does not report. */
