@@ -2,7 +2,7 @@
 import { types } from 'pg';
 import { parseTypedJson } from '../kit/json.js';
 import { instantOfText } from '../kit/mapping/instant.js';
-import { type Input, InputError } from '../sdk/index.js';
+import { type Input, InputError, messageOf } from '../sdk/index.js';
 import type { Column } from './tables.js';
 
 /** Makes the text of each type what is expected here, whatever the server's or the user's own settings. */
@@ -28,18 +28,24 @@ function instantOf(text: string, timezone: string): Date {
   return instant;
 }
 
+/** `Number` and `BigInt` would read an empty text as 0. */
+function inForm(text: string, form: RegExp, type: string): string {
+  if (form.test(text)) return text;
+  throw new InputError(`it is no value of the type ${type}`);
+}
+
 function scalarOf(text: string, type: string, timezone: string): Input {
   switch (type) {
     case 'bool':
-      return text === 't';
+      return inForm(text, /^[tf]$/, type) === 't';
     case 'int2':
     case 'int4':
     case 'int8':
-      return BigInt(text);
+      return BigInt(inForm(text, /^-?\d+$/, type));
     case 'float4':
     case 'float8':
     case 'numeric':
-      return Number(text);
+      return Number(inForm(text, /^(-?\d+(\.\d+)?(e[+-]?\d+)?|NaN|-?Infinity)$/, type));
     case 'timestamp':
     case 'timestamptz':
       return instantOf(text, timezone);
@@ -55,6 +61,11 @@ function scalarOf(text: string, type: string, timezone: string): Input {
 export function inputOf(text: string, { base, isArray }: Column, timezone: string): Input {
   if (text.length > MAX_TEXT_LENGTH) throw new InputError(`it has over ${MAX_TEXT_LENGTH} characters`);
   const itemOf = (item: string): Input => scalarOf(item, base, timezone);
-  // An array that does not start at 1 has its bounds in front.
-  return isArray ? arrayParser.create(text.slice(text.indexOf('{')), itemOf).parse() : itemOf(text);
+  if (!isArray) return itemOf(text);
+  try {
+    // An array that does not start at 1 has its bounds in front.
+    return arrayParser.create(text.slice(text.indexOf('{')), itemOf).parse();
+  } catch (error) {
+    throw new InputError(messageOf(error));
+  }
 }

@@ -97,9 +97,14 @@ export class Pipeline {
   #planUnion(planner: Planner, branches: Clause[][], all: boolean): Bindings {
     const { chain } = planner;
     const shared = new Map<string, Binding>();
-    const tails = branches.map((clauses, i) => {
+    const planned = branches.map((clauses, i) => {
       chain.tails = [];
-      const copies = Array.from(this.#planBranch(planner, clauses, `branch ${i + 1}:`), ([name, own]) => {
+      return { columns: this.#planBranch(planner, clauses, `branch ${i + 1}:`), ends: chain.tails };
+    });
+    // The shared slots come after all others, where no row inherits over them.
+    const tails = planned.map(({ columns, ends }, i) => {
+      chain.tails = ends;
+      const copies = Array.from(columns, ([name, own]) => {
         const column = shared.get(name) ?? { slot: chain.newSlot() };
         shared.set(name, { slot: column.slot, volatility: column.volatility ?? own.volatility });
         return { slot: column.slot, evaluate: readSlot(own.slot) };

@@ -1,9 +1,12 @@
 // The settings, and servers that misbehave. A real one is in test/system/channels.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { channel as driver } from '../../../drivers/email/driver.js';
 import { PAGE, startChannel } from '../../support/channel.js';
+import { damagedText, runs } from '../../support/fuzz.js';
 import { mistakesOf, settingsOf, warningsOf } from '../../support/settings.js';
 
 const ENTRY = { url: 'smtp://mail.example', from: 'fridges@example.com' };
@@ -87,4 +90,40 @@ test('a server that echoes the login does not put it in Health', async () => {
   });
   const { health } = await startChannel(driver, { ...entry, ...LOGIN });
   await expect.poll(() => health().reason).toContain('535 no: AUTH PLAIN ***;');
+});
+
+test('whatever a server answers, a page ends, and counts as delivered only if its mail was taken', async () => {
+  const ANSWERS = ['220 ready', '250-hello\r\n250 8BITMIME', '250 ok', '250 ok', '354 go on', '250 queued'];
+  let talk = { answers: ANSWERS, hasMail: false };
+  const { entry } = await rawServer((socket) => {
+    const [current, left] = [talk, [...talk.answers]];
+    const answer = () => socket.write(`${left.shift() ?? '221 bye'}\r\n`);
+    let isData = false;
+    answer();
+    createInterface(socket)
+      .on('error', () => {})
+      .on('line', (line) => {
+        if (isData && line !== '.') return;
+        current.hasMail ||= isData;
+        isData = line === 'DATA';
+        answer();
+      });
+  });
+  const { channel } = await startChannel(driver, { ...entry, timeout: '300ms' });
+  const pieces = fc.constantFrom('', '4', '5', '-', ' ', '\0', '\n', 'é', 'x'.repeat(5000));
+  const damaged = fc
+    .nat(ANSWERS.length - 1)
+    .chain((at) => damagedText([ANSWERS[at]], pieces).map((it) => ANSWERS.with(at, it)));
+  await fc.assert(
+    fc.asyncProperty(damaged, async (answers) => {
+      talk = { answers, hasMail: false };
+      const failure = await channel.deliver('nurse@example.com', PAGE).then(
+        () => undefined,
+        (error) => error,
+      );
+      if (failure) expect(failure.message).toMatch(/^[^\n\0]{1,1000}$/);
+      else expect([talk.hasMail, answers.at(-1).trim()[0]]).toEqual([true, '2']);
+    }),
+    { ...runs(1, 15), examples: [[ANSWERS]] },
+  );
 });

@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { overlayLines } from '../../../gateway/appliance/overlays.js';
 import { readSettings } from '../../../gateway/appliance/settings.js';
 import { wifiFiles } from '../../../gateway/appliance/wifi.js';
+import { damagedText, runs } from '../../support/fuzz.js';
 import { scratch } from '../../support/scratch.js';
 
 function read(text, name = 'settings.txt') {
@@ -66,4 +68,41 @@ test("the Wi-Fi key is that of IEEE 802.11i's test vector", () => {
     /country=GB\n.*ssid=49454545\n.*psk=f42c6fc52df0ebef9ebb4b90b38a5f902e83fe1b135a70e23aed762e9710a12e\n/s,
   );
   expect(supplicantConfig('open', {})).toContain('key_mgmt=NONE');
+});
+
+test('whatever is typed, no setting adds a line of its own to a file that is made from it', () => {
+  const typed = ['hostname=shop\ntimezone=Europe/London\nuart=mini\nextra_uarts=3, 5\nclock=ds3231\n'];
+  for (const security of ['wpa2', 'wpa3'])
+    typed.push(`wifi_name=Shop\nwifi_password=12345678\nwifi_country=GB\nwifi_security=${security}\n`);
+  const pieces = fc.constantFrom(
+    '\n',
+    '\r',
+    '\u2028',
+    '\0',
+    '=',
+    '"',
+    '#',
+    '/../',
+    '\\',
+    '}',
+    '[x]',
+    'é',
+    'x'.repeat(300),
+    '',
+  );
+  const card = scratch();
+  fc.assert(
+    fc.property(damagedText(typed, pieces), (text) => {
+      writeFileSync(join(card, 'settings.txt'), text);
+      const { settings, problems } = readSettings(card);
+      for (const problem of problems) expect(problem).toMatch(/^settings\.txt:\d+:1: /);
+      expect(settings.hostname ?? 'a').toMatch(/^[a-z\d-]+$/i);
+      expect(overlayLines(settings)).toMatch(/^#.*\n((dtoverlay=[\w-]+|\[(pi4|all)\])\n)*$/);
+      for (const [path, content] of Object.entries(settings.wifi_name ? wifiFiles(settings.wifi_name, settings) : {})) {
+        expect(path).toMatch(/^\/etc\/(wpa_supplicant|iwd|iwd\/networks)\/[\w =-]+\.(conf|psk)$/);
+        expect(content).toMatch(/^((\[\w+\]|network=\{|\}| *\w+=[ -~]+)\n)+$/);
+      }
+    }),
+    runs(1, 200),
+  );
 });

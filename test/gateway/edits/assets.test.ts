@@ -179,3 +179,17 @@ test('an edit that is not on disk is not confirmed, and none is begun while the 
   write.mockRestore();
   expect((await site.shown('b')).high).toBe(8);
 });
+
+test('readings that come all through a change of the inventory are each taken', async () => {
+  const site = await editedSite();
+  let [sent, isEditing] = [0, true];
+  const sending = (async () => {
+    while (isEditing) await Promise.all(['a', 'b'].map((id) => site.report(id, { temp: ++sent / 1e6 })));
+  })();
+  for (const high of [7, 6, 5]) await site.edit({ assets: [set('a', { high })] });
+  await site.reload(fridges({ a: {}, b: { high: 4 } }));
+  isEditing = false;
+  await sending;
+  const { input } = (await site.get('status')).components.find(({ id }) => id === 'wifi');
+  expect([input.accepted, await site.shown('b')]).toMatchObject([sent, { high: 4, temp: sent / 1e6 }]);
+});

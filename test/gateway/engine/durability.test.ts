@@ -83,6 +83,23 @@ describe('what is written', () => {
     });
   });
 
+  test('a report that is like the last is stored without the rest of its node', () => {
+    const site = new Site("MATCH (f) RETURN f.temp AS temp, f.high AS high, watch.reportedAt(f, 'high').minute AS set");
+    const stored = () =>
+      site.written.facts.filter(({ kind }) => kind !== 'row').map(({ kind, value }) => [kind, value]);
+    site.send('12:01', freezer('a', 0, { high: 8 }));
+    site.send('12:02', freezer('a', 1));
+    site.send('12:03', freezer('a', 2));
+    expect(stored()).toEqual([['report', [at('12:03'), 'id', 'a', 'temp', 2]]]);
+    expect([site.restart(), site.rows]).toEqual([[], [{ temp: 2, high: 8, set: 1 }]]);
+    site.send('12:04', node('Freezer', 'a', { high: 9 }));
+    expect(stored()).toEqual([
+      ['element', expect.anything()],
+      ['report', undefined],
+    ]);
+    expect([site.restart(), site.rows]).toEqual([[], [{ temp: 2, high: 9, set: 4 }]]);
+  });
+
   test('between two commits, an element is written once and a wait that came and went not at all', () => {
     const { engine } = new Site(WARM);
     for (const temp of [35, 36, 0]) engine.apply('s', [freezer('a', temp)], at('12:01'));
@@ -128,6 +145,17 @@ describe('what is written', () => {
 });
 
 describe('a start after damage', () => {
+  test.each([
+    ['is older than its node', [at('12:01'), 'id', 'a', 'temp', 50]],
+    ['has other properties than its node last reported', [at('12:09'), 'id', 'a', 'high', 50]],
+  ])('a report that %s is dropped', (_, report) => {
+    const site = new Site('MATCH (f) RETURN f.temp AS temp, f.high AS high');
+    site.send('12:01', freezer('a', 0, { high: 8 }));
+    site.send('12:02', freezer('a', 1));
+    site.disk.facts.set('report ["s","a"]', JSON.stringify(report));
+    expect([site.restart(), site.disk.keysOf('report')]).toEqual([[], []]);
+  });
+
   test('a lost queue entry is derived again, and a doubled one removed', () => {
     const site = warmSinceNoon();
     const [entry] = site.disk.timers;

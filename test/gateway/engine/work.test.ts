@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Engine } from '../../../gateway/engine/index.js';
 import { Budget } from '../../../gateway/engine/operators/budget.js';
+import { Row } from '../../../gateway/engine/operators/row.js';
 import { trueFor } from '../../../gateway/engine/time/true-for.js';
 import { freezer, link, node, remove } from './support/site.js';
 
@@ -85,4 +86,61 @@ test('a time function is evaluated only when something that it reads has changed
   expect(changes.map(callsFor)).toEqual([0, 0, 1, 1]);
   engine.apply('s', [freezer('f', 35)], 60);
   expect(engine.rows('q')).toEqual([{ temp: 35 }]);
+});
+
+test('a reading that changes none of the answers reaches no row, and a timer still sees it', () => {
+  const engine = new Engine();
+  const query = `MATCH (f:Freezer) WITH f, f.temp > f.high AS warm WHERE drasi.trueFor(warm, 50) OR f['door'] = true
+    RETURN f.temp AS temp, datetime.transaction().epochMillis AS at`;
+  engine.addQuery({ id: 'q', query });
+  engine.apply('s', [freezer('f', 0, { high: 32 })], 0);
+  const inherit = vi.spyOn(Row.prototype, 'inherit');
+  const rowsReached = (change, at) => {
+    inherit.mockClear();
+    engine.apply('s', [change], at);
+    return inherit.mock.calls.length;
+  };
+  const changes = [
+    freezer('f', 1),
+    freezer('f', 33),
+    freezer('f', 34),
+    freezer('f', 34, { door: false }),
+    freezer('f', 35),
+  ];
+  expect(changes.map(rowsReached)).toEqual([0, 1, 0, 1, 0]);
+  engine.advanceTo(60);
+  expect(engine.rows('q')).toEqual([{ temp: 35, at: 4 }]);
+  engine.apply('s', [freezer('f', 36)], 61);
+  expect(engine.rows('q')).toEqual([{ temp: 36, at: 61 }]);
+});
+
+test('a lookup follows a property whose name comes after a thousand others', () => {
+  const engine = new Engine();
+  engine.addQuery({ id: 'q', query: 'MATCH (f:Freezer) WHERE f[f.watched] = 1 RETURN f.id AS id' });
+  engine.apply(
+    's',
+    Array.from({ length: 1100 }, (_, n) => freezer(`f${n}`, 0, { watched: `p${n}` })),
+    0,
+  );
+  engine.apply('s', [freezer('f3', 0, { p3: 1 }), freezer('f1099', 0, { p1099: 1 })], 1);
+  expect(engine.rows('q')).toEqual([{ id: 'f1099' }, { id: 'f3' }]);
+});
+
+test('a query with more inputs than a delta has bits still sees each of them change', () => {
+  const names = Array.from({ length: 40 }, (_, n) => `p${n}`);
+  const engine = new Engine();
+  const query = `MATCH (f:Freezer) WITH ${names.map((name) => `f.${name} AS ${name}`)} WITH ${names} RETURN ${names.join('+')} AS sum`;
+  engine.addQuery({ id: 'q', query });
+  engine.apply('s', [freezer('f', 0, Object.fromEntries(names.map((name) => [name, 0])))], 0);
+  const sums = names.map((name) => engine.apply('s', [freezer('f', 0, { [name]: 1 })], 1)[0].results[0].data.sum);
+  expect(sums).toEqual(names.map((_, n) => n + 1));
+});
+
+test('a long list in a later branch of a UNION is counted once, however often its row is updated', () => {
+  const engine = new Engine();
+  engine.addQuery({ id: 'q', query: 'RETURN [] AS a UNION ALL MATCH (f:Freezer) RETURN range(0, 99) + f.temp AS a' });
+  engine.apply('s', [freezer('f', 0)], 0);
+  const hold = vi.spyOn(Budget.prototype, 'hold');
+  for (const temp of [1, 2, 3]) engine.apply('s', [freezer('f', temp)], temp);
+  expect(hold.mock.calls.reduce((total, [rows]) => total + rows, 0)).toBe(0);
 });

@@ -31,7 +31,7 @@ export function randomTransaction(dice: Dice, hasBadValues: boolean): Change[] {
   const nodeId = () => `n${dice.below(4)}`;
   const number = () => (hasBadValues && dice.chance(12) ? 'bad' : dice.pick<unknown>(0, 1, 1n, 2n, 2.5, 3, null));
   const op = () => dice.pick<Change['op']>('update', 'update', 'insert');
-  const report = () => ({ op: 'update', id: nodeId(), properties: { x: number() } });
+  const report = () => ({ op: 'update', id: nodeId(), properties: { [dice.pick('x', 'x', 'x', 'y')]: number() } });
   const labelled = () => {
     const labels = dice.pick(['A'], ['A'], ['B'], ['B'], ['A', 'B']);
     return { op: op(), id: nodeId(), labels, properties: { x: number(), k: dice.pick<unknown>(1, 1n, 2, 2, null) } };
@@ -52,6 +52,7 @@ export function randomTransaction(dice: Dice, hasBadValues: boolean): Change[] {
 }
 
 export function randomQuery(dice: Dice, isTimed: boolean): string {
+  if (dice.chance(25)) return new Writer(dice, isTimed).rule();
   const branches = Array.from({ length: dice.chance(12) ? 2 : 1 }, () => new Writer(dice, isTimed).query());
   return branches.join(dice.pick(' UNION ', ' UNION ALL '));
 }
@@ -86,6 +87,30 @@ class Writer {
     const second = this.dice.chance(35) ? this.aggregate() : this.anything();
     const distinct = this.dice.chance(15) ? 'DISTINCT ' : '';
     return `${clauses.join(' ')} RETURN ${distinct}${this.anything()} AS a, ${second} AS b${this.slice('a')}`;
+  }
+
+  /** As the pack's are: one node, which is handed on through projections and filters. */
+  rule(): string {
+    const { dice } = this;
+    this.nodes = ['n'];
+    const test = () => `n.${dice.pick('x > 1', 'x - 1 < n.k', 'y IN [1, 2]', 'k = 2')}`;
+    const wait = () => (this.isTimed ? `drasi.trueFor(${test()}, ${dice.below(6)})` : test());
+    const step = () => {
+      const value = dice.either(
+        () => this.number(),
+        () => `CASE WHEN ${wait()} THEN 1 ELSE 0 END`,
+      );
+      const kept = this.numbers.filter(() => dice.chance(60));
+      this.numbers = [...kept, this.fresh('v')];
+      const where = dice.either(
+        () => '',
+        () => ` WHERE ${wait()}`,
+        () => ` WHERE ${this.condition(1)}`,
+      );
+      return `WITH ${['n', ...kept].join(', ')}, ${value} AS ${this.numbers.at(-1)}${where}`;
+    };
+    const steps = Array.from({ length: 1 + dice.below(4) }, () => (dice.chance(20) ? this.unwind() : step()));
+    return `MATCH (n${dice.pick('', ':A')}) ${steps.join(' ')} RETURN ${this.anything()} AS a, ${this.number()} AS b`;
   }
 
   private fresh(prefix: string): string {
@@ -150,7 +175,13 @@ class Writer {
   }
 
   private plainNumber(): string {
-    return this.dice.pick(...this.numbers, ...this.nodes.flatMap((node) => [`${node}.x`, `${node}.x`, `${node}.k`]));
+    const ofNode = (node: string) => [
+      `${node}.x`,
+      `${node}.x`,
+      `${node}.k`,
+      `${node}[CASE ${node}.k WHEN 1 THEN 'x' ELSE 'y' END]`,
+    ];
+    return this.dice.pick(...this.numbers, ...this.nodes.flatMap(ofNode));
   }
 
   /** `coalesce` hides a node's labels, so that history is kept whatever they are, as the reference keeps it. */
