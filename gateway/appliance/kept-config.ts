@@ -1,7 +1,7 @@
 // The last good config of a gateway that the Debian package runs. The files in the config's folder are kept whenever
 // they have run, and a start that fails on them runs a copy of those that were kept.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { readdir, symlink } from 'node:fs/promises';
+import { readdir, rm, symlink } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Log, messageOf } from '../../drivers/sdk/index.js';
@@ -12,6 +12,7 @@ import { writeConfigFiles } from './config-copies.js';
 import { keepLastGood, readLastGood } from './last-good.js';
 
 const NOT_PART = /^(\.|node_modules$|data$)/;
+const MAY_BE_READINGS = /(?<!^secrets)\.(txt|json)$/i;
 
 export class KeptConfig {
   readonly #file: string;
@@ -56,9 +57,18 @@ export class KeptConfig {
     const copy = await this.unpack();
     if (!copy) return undefined;
     const config = await readConfig(copy, log);
+    await this.#linkReadings(dirname(copy));
     const { dataDir } = config.gateway;
     const own = dataDir.startsWith(`${this.#mirror}/`) ? dataDir.slice(this.#mirror.length) : dataDir;
     return { ...config, gateway: { ...config.gateway, dataDir: own } };
+  }
+
+  /** A file source may read a file that was kept with the config. Its copy would give an old reading as new for ever. */
+  async #linkReadings(copy: string): Promise<void> {
+    for (const path of filesUnder(copy, '').filter((it) => MAY_BE_READINGS.test(it))) {
+      await rm(join(copy, path));
+      await symlink(join(dirname(this.#file), path), join(copy, path));
+    }
   }
 
   async #keep(before: ConfigFiles | Error): Promise<void> {

@@ -7,9 +7,9 @@ import { site, stillwatch } from '../../support/site.js';
 const warmerThan = (limit) => `MATCH (f:Freezer) WHERE f.temp > ${limit} RETURN f.id AS id`;
 
 /** A site that is run as the package's unit runs it. */
-async function packaged() {
+async function packaged(more = {}) {
   const config = { gateway: { id: `\${SITE}` }, queries: [{ id: 'warm', file: 'rules/warm.cypher' }] };
-  const gateway = await site(config);
+  const gateway = await site({ ...config, ...more });
   const env = { STATE_DIRECTORY: scratch(), RUNTIME_DIRECTORY: scratch() };
   const keptFile = join(env.STATE_DIRECTORY, 'last-good-config.json');
   const save = (name, text) => writeFileSync(join(gateway.directory, name), text);
@@ -65,4 +65,17 @@ test('with no config that has run, a broken one is refused', async () => {
     stderr: expect.stringContaining('warm.cypher:1:'),
   });
   expect(gateway.kept()).toBe(false);
+});
+
+test("under the last good config, a file source reads the live file in the config's folder, and not its copy", async () => {
+  const files = [{ path: 'probe.txt', label: 'Freezer', id: 'a', fields: { temp: { from: '$' } } }];
+  const gateway = await packaged({ sources: [{ id: 'probe', kind: 'file', every: '50ms', files }] });
+  gateway.save('probe.txt', '20');
+  await gateway.startService();
+  await expect.poll(gateway.kept).toBeTruthy();
+  await gateway.kill();
+  gateway.save('stillwatch.yaml', '[ half');
+  await gateway.startService();
+  gateway.save('probe.txt', '40');
+  await expect.poll(() => gateway.rows('warm')).toEqual([{ id: 'a' }]);
 });
