@@ -2,7 +2,8 @@
 import { cpSync, createReadStream, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { loadConfig } from '../gateway/config/load.js';
+import { loadEditable } from '../gateway/config/edits/origin.js';
+import { YamlFile } from '../gateway/config/yaml-file.js';
 import { ControlClient } from '../gateway/control/client.js';
 import { ManualClock } from '../gateway/index.js';
 import { verify } from '../gateway/records/chain/verify.js';
@@ -23,9 +24,16 @@ function copyOf(fixture) {
   return directory;
 }
 
+async function restoredFrom(fixture) {
+  const directory = copyOf(fixture);
+  rmSync(join(directory, 'state'), { recursive: true });
+  await restoreBackup(createReadStream(join(directory, 'site.backup')), join(directory, 'state'));
+  return directory;
+}
+
 async function open(directory, time, env) {
   const clock = new ManualClock(Date.parse(at(time)));
-  const config = await loadConfig(join(directory, 'stillwatch.yaml'), catalog, {
+  const config = await loadEditable(YamlFile.readSync(join(directory, 'stillwatch.yaml')), catalog, {
     BROKER_PORT: String(await freePort()),
     ...env,
   });
@@ -113,10 +121,7 @@ describe('format 1, with an incident about two sensors,', () => {
   });
 
   test('does so from its backup', async () => {
-    const directory = copyOf('format-1-dead-bus');
-    rmSync(join(directory, 'state'), { recursive: true });
-    await restoreBackup(createReadStream(join(directory, 'site.backup')), join(directory, 'state'));
-    await expectWhole(directory);
+    await expectWhole(await restoredFrom('format-1-dead-bus'));
   });
 
   test.each([0, 1, 2, 3, 4])('comes to no harm if only the first %i writes reach the disk', async (count) => {
@@ -131,4 +136,36 @@ describe('format 1, with an incident about two sensors,', () => {
     cut.mockRestore();
     await expectWhole(directory);
   });
+});
+
+// Backed up and killed at 11:00 UTC, after an hour of readings each minute, with its uplink down throughout.
+test.each([
+  ['data directory', copyOf],
+  ['backup', restoredFrom],
+])("format 2's %s opens with its readings, waits, backlog, edits, checks and records", async (_, prepare) => {
+  const uplink = await uplinkPeer();
+  const env = { UPLINK_URL: uplink.reaction().url, NTFY_URL: `http://127.0.0.1:${await freePort()}` };
+  const { service, clock, api } = await open(await prepare('format-2'), '11:05', env);
+
+  expect((await api('status')).store).toMatchObject({ state: 'ok', damage: [] });
+  expect(service.gateway.rows('earlier')).toEqual([{ room: 'back', before: -20.5, temp: -21.5 }]);
+  expect((await api('site')).assets.at(-1)).toMatchObject({ id: 'cold', properties: { high: -18 }, edited: ['high'] });
+  expect((await api('incidents')).incidents.filter(({ alarm }) => alarm === 'too-warm')).toMatchObject([
+    { subject: 'warm', onsetAt: at('10:10'), alarmedAt: at('10:25'), active: true, note: 'Engineer called' },
+  ]);
+  const { entries } = await api('journal?from=2026&to=2026');
+  expect(entries.map(({ type }) => type)).toEqual(
+    expect.arrayContaining(['checked', 'edit', 'opened', 'paged', 'acknowledged']),
+  );
+  const [cold] = (await api('report?from=2026-03-02&id=cold')).series;
+  expect(cold.total).toMatchObject({ min: -21.5, max: -20.5 });
+  expect((await verify(service.records.archive.pages())).faults).toEqual([]);
+
+  clock.advance(5 * 60_000);
+  await expect
+    .poll(() => uplink.events.map(({ type, data, timestamp }) => [type, data.id, timestamp]))
+    .toEqual([
+      ['ADD', 'warm', at('10:25')],
+      ['ADD', 'waiting', at('11:10')],
+    ]);
 });
