@@ -1,4 +1,4 @@
-// The gateway cannot do all of its work: its card, disk space or clock, a source or reaction, or a rule is failing.
+// The gateway cannot do all of its work: its card, disk space or clock, a source, reaction, channel or rule is failing.
 // @param delay 5m  How long a fault must last. A failing card alarms at once.
 // @param freeMB 200  The least free disk space.
 // @param except [modbus,serial]  Kinds of source that are left to sensor-silent, so that a dead bus is one alarm.

@@ -46,10 +46,7 @@ export class KeptConfig {
     if (!files?.has(basename(this.#file))) return undefined;
     const [folder, copy] = [dirname(this.#file), join(this.#mirror, dirname(this.#file))];
     await writeConfigFiles(copy, files);
-    // What is not kept, such as the data, is reached where it is.
-    const copied = await readdir(copy);
-    for (const name of await readdir(folder))
-      if (!copied.includes(name) && !PART_OF_CONFIG.test(name)) await symlink(join(folder, name), join(copy, name));
+    await linkTheRest(folder, copy, '');
     return join(copy, basename(this.#file));
   }
 
@@ -92,6 +89,17 @@ export class KeptConfig {
       }
     }
     return files;
+  }
+}
+
+/** What is not kept, such as the data or a probe's file, is reached where it is. */
+async function linkTheRest(top: string, copy: string, folder: string): Promise<void> {
+  const copied = new Map((await readdir(join(copy, folder), { withFileTypes: true })).map((it) => [it.name, it]));
+  for (const name of await readdir(join(top, folder)).catch(() => [])) {
+    const path = join(folder, name);
+    if (copied.get(name)?.isDirectory()) await linkTheRest(top, copy, path);
+    else if (!copied.has(name) && (!PART_OF_CONFIG.test(name) || MAY_BE_READINGS.test(path)))
+      await symlink(join(top, path), join(copy, path));
   }
 }
 

@@ -1,10 +1,10 @@
 // settings.txt on the boot partition. A setting that is wrong is reported and left out, and the others still apply.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { didYouMean } from '../../drivers/kit/suggest.js';
+import { fewSuggestions } from '../../drivers/kit/suggest.js';
 import { messageOf } from '../../drivers/sdk/errors.js';
 import { readNameValues } from '../config/name-values.js';
-import { formatProblem } from '../config/problem.js';
+import { formatProblem, MAX_PROBLEMS } from '../config/problem.js';
 import { findOnCard } from './card.js';
 
 export const ZONES = '/usr/share/zoneinfo';
@@ -58,11 +58,12 @@ export function readSettings(card: string): { settings: Settings; problems: stri
   if (!file) return { settings, problems: [] };
 
   const { values, problems } = readNameValues(join(card, file));
+  const suggest = fewSuggestions();
   for (const [typed, { value, line }] of values) {
     const complain = (message: string): void =>
       void problems.push({ file, line, column: 1, severity: 'error', message });
     const name = typed.toLowerCase() as keyof Settings;
-    if (!Object.hasOwn(RULES, name)) complain(`unknown setting "${typed}"${didYouMean(name, Object.keys(RULES))}`);
+    if (!Object.hasOwn(RULES, name)) complain(`unknown setting "${typed}"${suggest(name, Object.keys(RULES))}`);
     else if (value === '') continue;
     else if (RULES[name].fits(value)) settings[name] = value;
     else complain(`${name} must be ${RULES[name].need}`);
@@ -76,5 +77,5 @@ export function readSettings(card: string): { settings: Settings; problems: stri
     problems.push({ file, line: security.line, column: 1, severity: 'error', message });
     settings.wifi_name = undefined;
   }
-  return { settings, problems: problems.map((problem) => formatProblem({ ...problem, file })) };
+  return { settings, problems: problems.slice(0, MAX_PROBLEMS).map((problem) => formatProblem({ ...problem, file })) };
 }

@@ -1,7 +1,7 @@
 // Files of NAME=value lines, as someone types them into Notepad. A value runs to the end of its line, since a
 // password may hold a # or a $. Quotes around the whole of it are dropped, and keep the spaces at its ends.
 import { messageOf } from '../../drivers/sdk/errors.js';
-import type { Problem } from './problem.js';
+import { MAX_PROBLEMS, type Problem } from './problem.js';
 import { readTextFile } from './text-file.js';
 
 const ASSIGNMENT = /^([A-Za-z_]\w*)\s*=\s*(.*)$/;
@@ -15,8 +15,9 @@ export interface NameValues {
 
 export function readNameValues(file: string): NameValues {
   const read: NameValues = { values: new Map(), problems: [] };
-  const complain = (line: number, message: string): void =>
-    void read.problems.push({ file, line, column: 1, severity: 'error', message });
+  function complain(line: number, message: string): void {
+    if (read.problems.length < MAX_PROBLEMS) read.problems.push({ file, line, column: 1, severity: 'error', message });
+  }
   let text = '';
   try {
     text = readTextFile(file);

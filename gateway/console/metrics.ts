@@ -90,7 +90,7 @@ function componentFamilies({ components, queries, broker }: Status): string[] {
   return [
     family(
       'stillwatch_component_up',
-      'Whether a source or reaction is running.',
+      'Whether a source, reaction or channel is running.',
       components.map(({ id, role, type, status }) => [status === 'running', { id, role, type }]),
     ),
     family(

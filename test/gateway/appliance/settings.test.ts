@@ -39,6 +39,14 @@ test('each mistake has its line, and the other settings still apply', () => {
   });
 });
 
+test.each(['nonsense', 'name#=1'])('of 20,000 lines such as %s a thousand are named, and the rest applies', (line) => {
+  const lines = Array.from({ length: 20_000 }, (_, n) => line.replace('#', n));
+  expect(read([...lines, 'hostname=shop'].join('\n'))).toMatchObject({
+    settings: { hostname: 'shop' },
+    problems: { length: 1000 },
+  });
+});
+
 test('the hardware settings become overlays, as they are typed', () => {
   const overlays = (text) => overlayLines(read(text).settings).split('\n').slice(1, -1).join(' ');
   expect(overlayLines({})).toBe(

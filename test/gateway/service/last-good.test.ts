@@ -68,14 +68,21 @@ test('with no config that has run, a broken one is refused', async () => {
 });
 
 test("under the last good config, a file source reads the live file in the config's folder, and not its copy", async () => {
-  const files = [{ path: 'probe.txt', label: 'Freezer', id: 'a', fields: { temp: { from: '$' } } }];
+  const paths = { a: 'kept.txt', b: 'later.json', c: 'rules/temp1' };
+  const files = Object.entries(paths).map(([id, path]) => ({
+    path,
+    label: 'Freezer',
+    id,
+    fields: { temp: { from: '$' } },
+  }));
   const gateway = await packaged({ sources: [{ id: 'probe', kind: 'file', every: '50ms', files }] });
-  gateway.save('probe.txt', '20');
+  gateway.save(paths.a, '20');
   await gateway.startService();
   await expect.poll(gateway.kept).toBeTruthy();
   await gateway.kill();
   gateway.save('stillwatch.yaml', '[ half');
+  for (const path of Object.values(paths)) gateway.save(path, '20');
   await gateway.startService();
-  gateway.save('probe.txt', '40');
-  await expect.poll(() => gateway.rows('warm')).toEqual([{ id: 'a' }]);
+  for (const path of Object.values(paths)) gateway.save(path, '40');
+  await expect.poll(() => gateway.rows('warm')).toEqual([{ id: 'a' }, { id: 'b' }, { id: 'c' }]);
 });
