@@ -36,6 +36,6 @@ export async function readInTurns<T>(
   const keys = Object.keys(lists);
   const others = schema.extend(Object.fromEntries(keys.map((key) => [key, z.never().optional()])));
   const rest = await inTurnOfItsOwn(() => reader.read(others, path, [...omit, ...keys]));
-  const isWhole = rest && Object.values(lists).every((items) => !items.includes(undefined));
-  return isWhole ? ({ ...rest, ...lists } as T) : undefined;
+  const lacksItems = reader.file.hasErrors && Object.values(lists).some((items) => items.includes(undefined));
+  return rest && !lacksItems ? ({ ...rest, ...lists } as T) : undefined;
 }

@@ -12,7 +12,7 @@ type List = CST.BlockSequence | CST.FlowCollection;
 export function* compose(tokens: CST.Token[], end: number): Generator<void, Document> {
   const errors: YAMLParseError[] = [];
   const heads = new Map<number, unknown[]>();
-  // A directive would not reach the pieces.
+  // A directive or a tag would not reach the pieces.
   const lists = tokens.some(({ type }) => type === 'directive') ? [] : tokens.flatMap(longLists);
   for (const list of lists) {
     const head: unknown[] = [];
@@ -46,12 +46,14 @@ function composeAtOnce(tokens: CST.Token[], end: number, errors: YAMLParseError[
   return [first, second];
 }
 
+const isTag = ({ type }: CST.SourceToken): boolean => type === 'tag';
+
 function longLists(token: CST.Token | null | undefined): List[] {
-  if (token?.type === 'document') return longLists(token.value);
+  if (token?.type === 'document') return token.start.some(isTag) ? [] : longLists(token.value);
   if (!CST.isCollection(token)) return [];
   const isList = token.type === 'block-seq' || (token.type === 'flow-collection' && token.start.source === '[');
   if (isList && token.items.length > ITEMS_PER_PIECE) return [token];
-  return token.items.flatMap(({ value }) => longLists(value));
+  return token.items.flatMap(({ start, sep = [], value }) => ([...start, ...sep].some(isTag) ? [] : longLists(value)));
 }
 
 /** Leaves the list with its last items, and returns the others as lists. */

@@ -118,6 +118,9 @@ export class Run implements Services, Runtime {
     const added = this.#adopt();
     // An edit may have brought a timer forward.
     this.timeline.advance();
+    // In this very turn, since other sources already send their readings by a new inventory, to nodes that it must declare.
+    for (const runner of added)
+      if (runner instanceof SourceRunner && runner.component.isInventory) void runner.supervisor.start();
     await this.#launch(added);
     this.onReconfigured.call();
   }

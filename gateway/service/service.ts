@@ -236,7 +236,7 @@ export class Service {
     }
 
     onDecided?.();
-    // A reading that came while its source was being replaced would be acknowledged and lost.
+    // A reading that came while its source was being replaced would be acknowledged and lost. An inventory leaves no such gap.
     if (this.#components?.losesReader(topology.sources)) this.broker?.hold();
     await adopt(() => this.gateway.reconfigure(topology)).finally(() => this.broker?.release());
     await this.#scheduleReports();

@@ -1,9 +1,9 @@
 import type { Input, NodeReading, StoredElement } from '../../../drivers/sdk/index.js';
 import { decode, type Element, Node, Relationship, toInput, type Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
-import { sharedNames } from './labels.js';
 import { Properties } from './properties.js';
 import { type EarlierReports, timeIn } from './report-times.js';
+import { sharedNames } from './shared-names.js';
 
 export class GraphNode extends Node {
   declare readonly properties: Properties;
@@ -25,7 +25,7 @@ export class GraphRelationship extends Relationship {
   isStoredAsReport = false;
 }
 
-/** One version of an element that a source sent. It is never changed, so rows and history can hold on to it. */
+/** One version of an element that a source sent. What it says never changes, so rows and history can hold on to it. */
 export type GraphElement = GraphNode | GraphRelationship;
 
 /** Everything about a version but its key and id. */

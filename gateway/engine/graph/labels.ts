@@ -1,18 +1,5 @@
 import type { Node } from '../../cypher/index.js';
 
-const MAX_SHARED = 1000;
-const shared = new Map<string, readonly string[]>();
-
-/** Interns a list of labels, or of other names. A site has a handful, which then stay in the processor's cache. */
-export function sharedNames(names: readonly string[]): readonly string[] {
-  const key = JSON.stringify(names);
-  const known = shared.get(key);
-  if (known) return known;
-  if (shared.size >= MAX_SHARED) shared.clear();
-  shared.set(key, names);
-  return names;
-}
-
 export function hasLabels(node: Node, labels: readonly string[]): boolean {
   for (const label of labels) if (!node.labels.includes(label)) return false;
   return true;

@@ -7,9 +7,9 @@ import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cyp
 import { formatCount, LIMITS } from '../limits.js';
 import { type Content, elementKey, type GraphElement, GraphNode, makeElement, reportedNames } from './element.js';
 import type { Graph, Touch } from './graph.js';
-import { sharedNames } from './labels.js';
 import { Properties } from './properties.js';
 import { type EarlierReports, reportsOf, timesOf } from './report-times.js';
+import { sharedNames } from './shared-names.js';
 
 const NO_LABELS: readonly string[] = [];
 

@@ -43,7 +43,10 @@ export class Row implements Context {
     this.stamp = parent.stamp;
   }
 
-  /** A scan keeps back the versions of a node that its rows would ignore. Whatever comes to a row by another way catches up. */
+  /**
+   * A scan keeps back the versions of a node that its rows would ignore. Whatever comes to a row by another way
+   * catches up. A row lasts no longer than the nodes in its scans' slots, so their numbers are still theirs.
+   */
   refresh(): this {
     const { graph, scanSlots } = this.execution;
     for (const slot of scanSlots) {

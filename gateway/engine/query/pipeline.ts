@@ -25,7 +25,7 @@ export class Pipeline {
   readonly #heads: Correlate[] = [];
   readonly #matchers: Matcher<Candidate>[];
   readonly #collectors: Operator[];
-  /** Those that a transaction can leave with something to flush. */
+  /** For a transaction, which comes only once every timer that is due has been handled. */
   readonly #untimedCollectors: Operator[];
   readonly #joins: SyntheticJoin[];
 

@@ -15,6 +15,7 @@ const LISTS = [
   `a: &all\n${times(450, (n) => `  - id: f${n} # the ${n}th\n    k: &k${n} [${n}]\n`)}b: *k3\n`,
   `a:\n${times(450, (n) => `${n % 2 ? '# odd\n' : ''}- { id: f${n} }\n\n`)}# the end\n`,
   `{"a": [\n${times(450, (n) => `  {"id": ${n}},${n % 3 ? '' : ' # third'}\n`)}], "b": [${'1, '.repeat(400)}]}\n`,
+  `a: !!omap\n${times(450, (n) => `- k${n}: ${n}\n`)}`,
   `%YAML 1.1\n---\n${'- yes\n'.repeat(450)}`,
 ];
 

@@ -63,3 +63,16 @@ test('its size is bounded on a large site, and it says how much is left off', as
     '20 of 600',
   ]);
 });
+
+test("the pack's silence is counted down to its full time, and only in its last third", async () => {
+  const site = await consoleSite({ queries: [{ rule: 'sensor-silent' }] });
+  await site.report('vaccines', { temp: 5 });
+  const dues = [];
+  for (const minutes of [14, 5, 2]) {
+    site.clock.advance(minutes * MINUTE);
+    dues.push(
+      (await site.overview()).timers.shown.filter(({ freezer }) => freezer === 'vaccines').map(({ due }) => due),
+    );
+  }
+  expect(dues).toEqual([[], [], [NOON + 30 * MINUTE]]);
+});

@@ -180,16 +180,17 @@ test('an edit that is not on disk is not confirmed, and none is begun while the 
   expect((await site.shown('b')).high).toBe(8);
 });
 
-test('readings that come all through a change of the inventory are each taken', async () => {
-  const site = await editedSite();
+test('readings that come all through changes of the inventory are each taken, even by a new node', async () => {
+  const named = (id) => fridges({}, { inventory: { nodes: [{ label: 'Freezer', id, sensor: 's1' }] } });
+  const site = await editedSite(named('a'));
   let [sent, isEditing] = [0, true];
-  const sending = (async () => {
-    while (isEditing) await Promise.all(['a', 'b'].map((id) => site.report(id, { temp: ++sent / 1e6 })));
-  })();
-  for (const high of [7, 6, 5]) await site.edit({ assets: [set('a', { high })] });
-  await site.reload(fridges({ a: {}, b: { high: 4 } }));
+  const sending = Array.from({ length: 4 }, async () => {
+    while (isEditing) await site.report('s1', { temp: ++sent / 1e6 });
+  });
+  await site.edit({ assets: [set('a', { high: 7 })] });
+  for (const id of ['b', 'c', 'd', 'e']) await site.reload(named(id));
   isEditing = false;
-  await sending;
+  await Promise.all(sending);
   const { input } = (await site.get('status')).components.find(({ id }) => id === 'wifi');
-  expect([input.accepted, await site.shown('b')]).toMatchObject([sent, { high: 4, temp: sent / 1e6 }]);
+  expect(input.accepted).toBe(sent);
 });
