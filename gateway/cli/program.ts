@@ -1,8 +1,8 @@
 // Every command's name, arguments and help. Each one's code is loaded only when it is run.
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
-import { tuneCollector } from '../service/collector.js';
 import { loadSecrets } from '../service/secrets.js';
+import { tuneForStart } from '../service/v8-tuning.js';
 import { withExportOptions } from './export-options.js';
 import { collect, configOption, DEFAULT_CONFIG, jsonOption } from './options.js';
 import {
@@ -51,7 +51,7 @@ export function createProgram(): Command {
   command('run', 'run the gateway until SIGTERM; SIGHUP reloads the config')
     .option('-v, --verbose', 'log debug lines too')
     .option('--last-good', 'for the service: keep each config that runs, and start on the last if this one fails')
-    .hook('preAction', tuneCollector)
+    .hook('preAction', tuneForStart)
     .action(lazily(() => import('./commands/run.js')));
   command('sim', 'rehearse the config against simulated hardware, touching nothing real')
     .option('--speed <n>', 'simulated seconds in a real one, from 1 to 3600 (default: 60)')

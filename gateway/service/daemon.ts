@@ -4,10 +4,10 @@ import { SerialQueue } from '../../drivers/kit/serial-queue.js';
 import { type Log, messageOf } from '../../drivers/sdk/index.js';
 import { systemClock } from '../runtime/clock.js';
 import { runtime } from '../runtime/gateway.js';
-import { growYoungGeneration } from './collector.js';
 import type { Service } from './service.js';
 import { stdoutLog } from './stdout-log.js';
 import { connectSystemd } from './systemd.js';
+import { tuneForReadings } from './v8-tuning.js';
 import { feedWatchdog } from './watchdog.js';
 
 /** Several in each period, so that one that is late does no harm. */
@@ -34,7 +34,7 @@ export async function runDaemon(start: (log: Log) => Promise<Daemon>, options: {
   const stopAsked = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
 
   const { service } = await starting;
-  growYoungGeneration();
+  tuneForReadings();
   const systemd = await connectSystemd(log);
   systemd?.notify('READY=1');
   if (systemd?.watchdogMs) {

@@ -1,7 +1,7 @@
 import { BOX_PATHS } from '../../gateway/appliance/paths.js';
-import { tuneCollector } from '../../gateway/service/collector.js';
+import { tuneForStart } from '../../gateway/service/v8-tuning.js';
 
-tuneCollector();
+tuneForStart();
 const { Box } = await import('../../gateway/appliance/box.js');
 const { runDaemon } = await import('../../gateway/service/daemon.js');
 await runDaemon((log) => new Box(BOX_PATHS, log).start(), {});

@@ -24,6 +24,8 @@ export class Execution extends Budget {
   slotCount = 0;
   stateCount = 0;
   operatorCount = 0;
+  /** How often a filter or an UNWIND that had no rows has handed one on. */
+  openings = 0;
   /** Where scans put their nodes. */
   readonly scanSlots: number[] = [];
   #blank: Value[] | undefined;

@@ -96,8 +96,12 @@ export class Expand extends Matcher<Hop> {
     if (root) this.#cutTree(root, heldBy);
   }
 
-  protected ownerOf({ stem }: Hop): Hop | undefined {
-    return stem;
+  protected firstBeside({ stem }: Hop): Hop | undefined {
+    return stem?.first;
+  }
+
+  protected setFirstBeside({ stem }: Hop, first: Hop | undefined): void {
+    if (stem) stem.first = first;
   }
 
   protected matches({ length, end }: Hop): boolean {

@@ -34,7 +34,7 @@ export class Filter extends Operator {
     else if (hasPassed) this.next.put(row, changed, delta);
     else {
       this.#passed.set(row, true);
-      this.#passedCount++;
+      if (this.#passedCount++ === 0) this.execution.openings++;
       this.next.put(row, changed, delta | UNTRACKED);
     }
   }

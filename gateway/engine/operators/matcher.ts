@@ -7,11 +7,6 @@ import type { Execution } from './execution.js';
 import { Operator } from './operator.js';
 import { Row } from './row.js';
 
-/** Heads a list that is linked through its candidates, so that a report reaches them with no lookup. */
-export interface Owner<C> {
-  first: C | undefined;
-}
-
 /** A way to extend an input row with elements of the graph. */
 export class Candidate {
   next: this | undefined = undefined;
@@ -63,17 +58,15 @@ export abstract class Matcher<C extends Candidate> extends Operator {
   protected abstract identify(candidate: C): { key: string; order: Order['minor'] };
   /** Writes the candidate's elements into its row. Returns the bits of those that differ, where they have bits. */
   protected abstract fill(candidate: C, row: Row): Delta;
-  /** The list that it is in, if any. */
-  protected abstract ownerOf(candidate: C): Owner<C> | undefined;
+  /** Candidates that a report reaches together are linked in a list. These read and set the head of a candidate's. */
+  protected abstract firstBeside(candidate: C): C | undefined;
+  protected abstract setFirstBeside(candidate: C, first: C | undefined): void;
 
   protected add(candidate: C): C {
     this.execution.hold(1);
-    const owner = this.ownerOf(candidate);
-    if (owner) {
-      candidate.next = owner.first;
-      if (owner.first) owner.first.previous = candidate;
-      owner.first = candidate;
-    }
+    candidate.next = this.firstBeside(candidate);
+    if (candidate.next) candidate.next.previous = candidate;
+    this.setFirstBeside(candidate, candidate);
     this.invalidate(candidate, true);
     return candidate;
   }
@@ -91,10 +84,9 @@ export abstract class Matcher<C extends Candidate> extends Operator {
     this.execution.hold(-1);
     candidate.isCut = true;
     const { row, next, previous } = candidate;
-    const owner = this.ownerOf(candidate);
     if (next) next.previous = previous;
     if (previous) previous.next = next;
-    else if (owner) owner.first = next;
+    else this.setFirstBeside(candidate, next);
     if (row) this.#leaving.set(row.key, { row, heldBy });
   }
 

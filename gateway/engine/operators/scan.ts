@@ -6,7 +6,7 @@ import { hasLabels } from '../graph/labels.js';
 import { Order } from '../order.js';
 import { type Delta, UNTRACKED } from './delta.js';
 import type { Execution } from './execution.js';
-import { Candidate, Matcher, type Owner } from './matcher.js';
+import { Candidate, Matcher } from './matcher.js';
 import { type Compiled, type Row, RowState } from './row.js';
 
 /** Pairs only the nodes and input rows for which these two give equal values. */
@@ -29,14 +29,9 @@ export interface ScanStep {
 /** The nodes and input rows that have one indexed value. */
 interface Bucket {
   key: string;
-  members: Set<Member>;
+  /** The nodes' numbers in the graph. */
+  members: Set<number>;
   inputs: Set<Input>;
-}
-
-interface Member extends Owner<Pair> {
-  /** The node's number in the graph. */
-  number: number;
-  bucket: Bucket;
 }
 
 interface Input {
@@ -48,7 +43,7 @@ interface Input {
 class Pair extends Candidate {
   constructor(
     readonly input: Input,
-    readonly member: Member,
+    readonly member: number,
   ) {
     super(input.row);
   }
@@ -57,10 +52,12 @@ class Pair extends Candidate {
 /** The start of a pattern: pairs each input row with each node that has the labels. Without an index, one bucket. */
 export class Scan extends Matcher<Pair> {
   readonly #buckets = new Map<string, Bucket>();
-  /** By the node's number, which is quicker to look up than its key, and each reading is looked up in every scan. */
-  readonly #members: (Member | undefined)[] = [];
+  /** Both by the node's number, which is quicker to look up than its key. */
+  readonly #bucketOf: (Bucket | undefined)[] = [];
+  readonly #firstPairOf: (Pair | undefined)[] = [];
   readonly #inputs = new RowState<Input>(this.execution);
   readonly #step: ScanStep;
+  #ignored = { delta: 0, openings: 0 };
 
   constructor(execution: Execution, step: ScanStep) {
     super(execution, step.slot);
@@ -74,14 +71,13 @@ export class Scan extends Matcher<Pair> {
     const { index, bit, deltaOf } = this.#step;
     if (old && node && (!index || isSameKey(index.ofNode(old), index.ofNode(node)))) {
       const delta = altered ? deltaOf(old, node, altered) : UNTRACKED;
-      if (this.next.ignores(delta | bit)) return;
-      for (let pair = this.#members[node.number]?.first; pair; pair = pair.next) this.invalidate(pair, true, delta);
+      if (this.#isIgnored(delta | bit)) return;
+      for (let pair = this.#firstPairOf[node.number]; pair; pair = pair.next) this.invalidate(pair, true, delta);
       return;
     }
-    const member = old && this.#members[old.number];
-    if (member) this.#removeMember(member);
+    if (old) this.#removeMember(old.number);
     const bucketKey = node && (index ? indexKey(index.ofNode(node)) : '');
-    if (node && bucketKey !== undefined) this.#addMember(node, this.#open(bucketKey));
+    if (node && bucketKey !== undefined) this.#addMember(node.number, this.#open(bucketKey));
   }
 
   put(row: Row, changed: boolean, delta?: Delta): void {
@@ -113,8 +109,12 @@ export class Scan extends Matcher<Pair> {
     this.#close(input.bucket);
   }
 
-  protected ownerOf({ member }: Pair): Member {
-    return member;
+  protected firstBeside({ member }: Pair): Pair | undefined {
+    return this.#firstPairOf[member];
+  }
+
+  protected setFirstBeside({ member }: Pair, first: Pair | undefined): void {
+    this.#firstPairOf[member] = first;
   }
 
   protected matches(): boolean {
@@ -122,35 +122,45 @@ export class Scan extends Matcher<Pair> {
   }
 
   protected identify({ member }: Pair): { key: string; order: Order } {
-    const node = this.execution.graph.numbered(member.number);
+    const node = this.execution.graph.numbered(member);
     return { key: node.key, order: Order.ofElement(node) };
   }
 
   protected fill({ member }: Pair, row: Row): Delta {
     const { slot, bit } = this.#step;
-    const node = this.execution.graph.numbered(member.number);
+    const node = this.execution.graph.numbered(member);
     row.stamp = Math.max(row.stamp, node.changedAt);
     if (row.values[slot] === node) return 0;
     row.values[slot] = node;
     return bit;
   }
 
+  /** Reading after reading asks the same, and the answer holds until some step gains its first row. */
+  #isIgnored(delta: Delta): boolean {
+    const { openings } = this.execution;
+    if (this.#ignored.delta === delta && this.#ignored.openings === openings) return true;
+    if (!this.next.ignores(delta)) return false;
+    this.#ignored = { delta, openings };
+    return true;
+  }
+
   #fits(element: Touch['after']): element is GraphNode {
     return element instanceof GraphNode && hasLabels(element, this.#step.labels);
   }
 
-  #addMember({ number }: GraphNode, bucket: Bucket): void {
-    const member = { number, bucket, first: undefined };
-    this.#members[number] = member;
+  #addMember(member: number, bucket: Bucket): void {
+    this.#bucketOf[member] = bucket;
     bucket.members.add(member);
     for (const input of bucket.inputs) input.pairs.add(this.add(new Pair(input, member)));
   }
 
-  #removeMember(member: Member): void {
-    while (member.first) this.#separate(member.first, undefined);
-    this.#members[member.number] = undefined;
-    member.bucket.members.delete(member);
-    this.#close(member.bucket);
+  #removeMember(member: number): void {
+    const bucket = this.#bucketOf[member];
+    if (!bucket) return;
+    for (let pair = this.#firstPairOf[member]; pair; pair = this.#firstPairOf[member]) this.#separate(pair, undefined);
+    this.#bucketOf[member] = undefined;
+    bucket.members.delete(member);
+    this.#close(bucket);
   }
 
   #separate(pair: Pair, heldBy: string | undefined): void {

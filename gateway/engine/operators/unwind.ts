@@ -68,6 +68,7 @@ export class Unwind extends Operator {
   }
 
   #hold(children: number): void {
+    if (this.#childCount === 0 && children > 0) this.execution.openings++;
     this.#childCount += children;
     this.execution.hold(children);
   }

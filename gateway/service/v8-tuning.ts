@@ -1,8 +1,8 @@
-// V8's collector is set for a desktop. These settings are for a small board that runs for years.
+// V8 is set for a desktop. These settings are for a small board that runs for years.
 import { setFlagsFromString } from 'node:v8';
 
-/** Comes before the gateway's code is loaded. `growYoungGeneration` follows once it has started. */
-export function tuneCollector(): void {
+/** Comes before the gateway's code is loaded. `tuneForReadings` follows once it has started. */
+export function tuneForStart(): void {
   // It would let garbage grow to three times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=40');
   // It would take the objects of an inventory's one large transaction, which all last, for a sample of every reading's.
@@ -11,6 +11,8 @@ export function tuneCollector(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
 }
 
-export function growYoungGeneration(): void {
-  setFlagsFromString('--semi-space-growth-factor=2');
+export function tuneForReadings(): void {
+  setFlagsFromString('--semi-space-growth-factor=16');
+  // Node 20 has no quick compiler, and would take the first 10,000 readings of a flood at a quarter of the speed.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=12000');
 }
