@@ -13,6 +13,4 @@ export function tuneForStart(): void {
 
 export function tuneForReadings(): void {
   setFlagsFromString('--semi-space-growth-factor=16');
-  // Node 20 has no quick compiler, and would take the first 10,000 readings of a flood at a quarter of the speed.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=12000');
 }
