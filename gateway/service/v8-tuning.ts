@@ -12,5 +12,5 @@ export function tuneForStart(): void {
 }
 
 export function tuneForReadings(): void {
-  setFlagsFromString('--semi-space-growth-factor=16');
+  setFlagsFromString('--semi-space-growth-factor=2');
 }
