@@ -18,13 +18,14 @@ export async function readInTurns<T>(
   path: Path,
   omit: readonly string[],
 ): Promise<T | undefined> {
+  const readWhole = (): T | undefined => reader.read(schema, path, omit);
   if (schema instanceof z.ZodPipe && schema.out instanceof z.ZodTransform && isPlain(schema)) {
     const given = await readInTurns(reader, schema.in as z.ZodType, path, omit);
     return given === undefined
       ? undefined
-      : inTurnOfItsOwn(() => reader.check(schema.out as z.ZodType<T>, given, path));
+      : inTurnOfItsOwn(() => reader.check(schema.out as z.ZodType<T>, given, path, readWhole));
   }
-  if (!(schema instanceof z.ZodObject && isPlain(schema))) return inTurnOfItsOwn(() => reader.read(schema, path, omit));
+  if (!(schema instanceof z.ZodObject && isPlain(schema))) return inTurnOfItsOwn(readWhole);
 
   const lists: Record<string, unknown[]> = {};
   for (const [key, part] of Object.entries(schema.shape)) {

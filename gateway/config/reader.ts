@@ -60,10 +60,11 @@ export class Reader {
     }
   }
 
-  /** Checks what another schema has made of the value at `path`. */
-  check<T>(schema: z.ZodType<T>, value: unknown, path: Path): T | undefined {
+  /** Checks what another schema has made of the value at `path`. Scalars of the wrong type need `reread` to mend them. */
+  check<T>(schema: z.ZodType<T>, value: unknown, path: Path, reread: () => T | undefined): T | undefined {
     const result = this.#parse(schema, value, path);
-    return result.success ? result.data : this.#refuse(result.error, path);
+    if (result.success) return result.data;
+    return result.error.issues.every(({ code }) => code === 'custom') ? this.#refuse(result.error, path) : reread();
   }
 
   #refuse({ issues }: z.ZodError, path: Path): undefined {
