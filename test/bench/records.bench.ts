@@ -54,6 +54,8 @@ async function fill(dataDir, startMs) {
         entriesOf(day * INCIDENTS_A_DAY + n, dayMs + n * 3_600_000),
       ).flat(),
     );
+    // As a running gateway does.
+    await archive.seal('all');
   }
   await archive.close();
 }
