@@ -1,11 +1,10 @@
-import { Element, isList, isMap, Moment, Path, same, type Value } from '../cypher/index.js';
+import { Element, isList, isMap, Path, same, type Value } from '../cypher/index.js';
 
 /** Whether a row that held `a` and now holds `b` is as it was. An element that was reported again is not. */
 export function unchanged(a: Value, b: Value): boolean {
   if (Object.is(a, b)) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
   if (a instanceof Element) return false;
-  if (a instanceof Moment) return b instanceof Moment && a.nanoOfDay === b.nanoOfDay && same(a, b);
   if (isList(a)) return isList(b) && a.length === b.length && a.every((item, i) => unchanged(item, b[i] ?? null));
   if (a instanceof Path) return b instanceof Path && unchanged(a.elements, b.elements);
   if (isMap(a)) {

@@ -15,7 +15,7 @@ export const isEqual: Test = (a, b, budget) => equals(bounded(a, budget), b);
 
 function ordering(holds: (sign: number) => boolean): Test {
   return (a, b, budget) => {
-    const sign = compare(typeof a === 'number' ? a : bounded(a, budget), b);
+    const sign = compare(bounded(a, budget), b);
     return sign === null ? null : holds(sign);
   };
 }
