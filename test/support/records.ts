@@ -1,5 +1,5 @@
 // A whole service in this process, on a clock that the test moves, with a source that the test speaks through.
-import { cpSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
@@ -14,6 +14,7 @@ import { ManualClock } from '../../gateway/index.js';
 import { runtime } from '../../gateway/runtime/gateway.js';
 import { catalog } from '../../gateway/service/catalog.js';
 import { Service } from '../../gateway/service/service.js';
+import { crashCopy } from './crash-copy.js';
 import { MINUTE, NOON, Probes, Recorder } from './gateway.js';
 import { memoryLog } from './log.js';
 import { scratch } from './scratch.js';
@@ -163,8 +164,7 @@ export async function coldRoom({
     /** A folder with the files as they are at this instant, which is what a crash would leave. */
     copy() {
       const copy = scratch();
-      for (const name of ['store', 'records'])
-        cpSync(join(dataDir, name), join(copy, 'data', name), { recursive: true });
+      crashCopy(dataDir, join(copy, 'data'));
       return copy;
     },
   };

@@ -1,8 +1,9 @@
 // The events of one result come in the order of their freezers' ids.
-import { cpSync } from 'node:fs';
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { EventReactionBase, RefusedError } from '../../../gateway/index.js';
+import { crashCopy } from '../../support/crash-copy.js';
 import { freezer, MINUTE, NOON, startGateway, TEMPS } from '../../support/gateway.js';
 import { scratch } from '../../support/scratch.js';
 
@@ -183,8 +184,7 @@ test('a cut in the middle of a result keeps what is set aside, held and owed, an
   const { probes } = await start(first, { dataDir });
   await probes.dispatch([freezer('1bad', 1), freezer('2', 1), freezer('3bad', 1)]);
   await expect.poll(() => gaps).toHaveLength(1);
-  // The clock stands still, so nothing is being written.
-  cpSync(dataDir, copy, { recursive: true });
+  crashCopy(dataDir, copy);
 
   const second = new Peer({ refuses: () => false });
   const { refusals } = await start(second, { dataDir: copy });
