@@ -13,10 +13,9 @@ UNWIND $properties + [name IN $ifPresent WHERE f[name] IS NOT NULL AND NOT name 
 WITH f, property, started, watch.reportedAt(f, property) AS heard, coalesce(f.silentMinutes * 60000, $timeout) AS timeout
 WITH f, property, started, timeout, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
 WITH f, property, timeout, last, drasi.listMax([last.epochMillis, started]) AS waitingFrom
+WHERE watch.latch(drasi.trueLater(true, waitingFrom + timeout / 2), last.epochMillis = waitingFrom)
 WITH f, property, timeout, last,
-     watch.latch(drasi.trueLater(true, waitingFrom + timeout / 2), last.epochMillis = waitingFrom) AS quiet,
      watch.latch(drasi.trueLater(true, waitingFrom + timeout), last.epochMillis = waitingFrom) AS silent
-WHERE quiet
 WITH f, property, last, silent, toInteger(timeout) + '-' + toInteger(floor(last.epochMillis / (timeout / 2))) AS group
 WHERE watch.latch(watch.anyOf(silent, group), false)
 RETURN 'sensor-silent' AS alarm, f.id AS id, [f.id] AS ids, property, group, last AS since,

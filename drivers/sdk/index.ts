@@ -30,4 +30,4 @@ export {
 } from './reaction.js';
 export type * from './reading-time.js';
 export type { DeliveredResult, QueryResult, ResultDiff, Row, Snapshot, StandingRow } from './result.js';
-export { type DispatchOptions, SourceBase, type SourceContext, type Tick } from './source.js';
+export { type DispatchOptions, type PropertyReader, SourceBase, type SourceContext, type Tick } from './source.js';

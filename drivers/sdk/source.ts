@@ -1,4 +1,4 @@
-import type { Change, StoredElement } from './change.js';
+import type { Change, Input, StoredElement } from './change.js';
 import { attach, Component, type ComponentHost } from './component.js';
 import type { DriverContext } from './context.js';
 import type { InputLog } from './input-log.js';
@@ -22,10 +22,14 @@ export interface DispatchOptions {
   clocks?: ReadonlyMap<string, DeviceClock>;
 }
 
+export type PropertyReader = (name: string) => Input | undefined;
+
 export interface SourceContext extends DriverContext {
   readonly input: InputLog;
   /** One of this source's stored elements, or one of the source `owner`. */
   element(id: string, owner?: string): StoredElement | undefined;
+  /** Reads an element's properties one by one, which is quicker than the copy that `element` makes. */
+  propertiesOf(id: string, owner?: string): PropertyReader | undefined;
   elementIds(owner?: string): string[];
   /** When an element's property was last given a value, in epoch ms. */
   reportedAt(id: string, property: string, owner?: string): number | undefined;

@@ -1,5 +1,5 @@
 import { appended } from '../../drivers/kit/appended.js';
-import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type { Change, NodeReading, PropertyReader, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
 import { QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Advance, DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';
@@ -12,6 +12,7 @@ import {
   parseElementKey,
   reportedAt,
   toNodeReading,
+  toPropertyReader,
   toStoredElement,
 } from './graph/element.js';
 import { Graph, type Touch } from './graph/graph.js';
@@ -188,6 +189,11 @@ export class Core implements DurableEngine {
   element(sourceId: string, id: string): StoredElement | undefined {
     const element = this.#host.graph.elementsOf(sourceId)?.get(id);
     return element && toStoredElement(element);
+  }
+
+  propertiesOf(sourceId: string, id: string): PropertyReader | undefined {
+    const element = this.#host.graph.elementsOf(sourceId)?.get(id);
+    return element && toPropertyReader(element);
   }
 
   reportedAt(sourceId: string, id: string, property: string): number | undefined {

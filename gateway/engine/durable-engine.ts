@@ -1,4 +1,4 @@
-import type { Change, NodeReading, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type { Change, NodeReading, PropertyReader, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Fact, FactChanges, TimerFact } from './facts.js';
 import type { UndoMarks } from './time/marks.js';
@@ -87,6 +87,7 @@ export interface DurableEngine {
   /** The same in no order, each as it is when it is taken. */
   eachWait(): Iterable<Wait>;
   element(sourceId: string, id: string): StoredElement | undefined;
+  propertiesOf(sourceId: string, id: string): PropertyReader | undefined;
   /** When an element's property was last given a value. */
   reportedAt(sourceId: string, id: string, property: string): number | undefined;
   elementFact(sourceId: string, id: string): Fact | undefined;

@@ -48,6 +48,7 @@ export class SourceRunner {
       ...shared,
       input: this.input,
       element: (id, owner = source.id) => engine.element(owner, id),
+      propertiesOf: (id, owner = source.id) => engine.propertiesOf(owner, id),
       elementIds: (owner = source.id) => engine.elementIds(owner),
       reportedAt: (id, property, owner = source.id) => engine.reportedAt(owner, id, property),
       clockOf: (id, owner = source.id) => (engine.element(owner, id) ? clocks.get(owner, id) : undefined),

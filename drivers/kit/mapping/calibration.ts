@@ -1,4 +1,4 @@
-import type { Input } from '../../sdk/index.js';
+import type { Input, PropertyReader } from '../../sdk/index.js';
 import { Fault } from './fault.js';
 import { apply, plus } from './linear.js';
 
@@ -25,12 +25,12 @@ export class Calibration {
   }
 
   /** Puts the raw value into `written`. */
-  apply(raw: number, stored: Properties | undefined, written: Properties): number | Fault {
+  apply(raw: number, stored: PropertyReader | undefined, written: Properties): number | Fault {
     // A device that reports an offset of its own has applied it.
     if (this.#isOffsetSent) return raw;
-    const offset = this.#constant ?? stored?.[this.#offsetName];
+    const offset = this.#constant ?? stored?.(this.#offsetName);
     if (offset === undefined) {
-      if (stored?.[this.#rawName] !== undefined && !this.#isRawSent) written[this.#rawName] = null;
+      if (stored?.(this.#rawName) !== undefined && !this.#isRawSent) written[this.#rawName] = null;
       return raw;
     }
     if (typeof offset !== 'number')

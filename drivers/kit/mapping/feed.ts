@@ -7,6 +7,7 @@ import {
   type Input,
   InputError,
   messageOf,
+  type PropertyReader,
   type RawInput,
   type SourceBase,
   type SourceContext,
@@ -35,24 +36,22 @@ type Context = Pick<SourceContext, 'input'> & TimingContext;
 type Properties = Record<string, Input>;
 type Update = Change & { properties: Properties };
 
-function faultsOf(properties: Properties | undefined): string[] | undefined {
-  return properties?.faults as string[] | undefined;
-}
+const faultsOf = (stored: PropertyReader | undefined): string[] => (stored?.('faults') ?? []) as string[];
 
 /** Faults the fields whose `faultWhen` is raised, in this reading or, if it does not say, in the last that did. */
-function applyFlags({ mapping, values }: Reading, stored: Properties | undefined): void {
+function applyFlags({ mapping, values }: Reading, stored: PropertyReader | undefined): void {
   for (const { field, flag } of mapping.flags) {
     const said = values.get(flag);
-    const isRaised = typeof said === 'boolean' ? said : values.has(field) && stored?.[flag] === true;
+    const isRaised = typeof said === 'boolean' ? said : values.has(field) && stored?.(flag) === true;
     if (isRaised) values.set(field, new Fault(`${flag} is true`));
   }
 }
 
 /** Removes from a replayed reading the fields that the node already has. Returns whether any are left. */
-function keepUnreported({ mapping, values }: Reading, stored: Properties): boolean {
+function keepUnreported({ mapping, values }: Reading, stored: PropertyReader): boolean {
   if (mapping.into === undefined) return false;
   for (const name of values.keys()) {
-    if (Object.hasOwn(stored, name) || faultsOf(stored)?.includes(name)) values.delete(name);
+    if (stored(name) !== undefined || faultsOf(stored).includes(name)) values.delete(name);
   }
   return values.size > 0;
 }
@@ -131,7 +130,7 @@ export class Feed {
     const { label, into, constants, calibrations } = reading.mapping;
     const sender = elementIdOf(label, reading.id);
     const id = into === undefined ? sender : this.#context.recipientOf(sender, reading.values, into);
-    const stored = id === undefined ? undefined : this.#context.element(id, into)?.properties;
+    const stored = id === undefined ? undefined : this.#context.propertiesOf(id, into);
     if (id === undefined || (!stored && into !== undefined)) {
       this.#turnAway(raw, reading, id === undefined);
       return;
@@ -150,10 +149,10 @@ export class Feed {
     const { properties } = change;
     Object.assign(properties, constants);
     for (const name of reading.captures.keys()) properties[name] = reading.captures.get(name) as string;
-    properties.id = id === sender ? reading.id : (stored?.id as string);
+    properties.id = id === sender ? reading.id : (stored?.('id') as string);
     for (const [name, read] of reading.values) {
       const value = typeof read === 'number' ? (calibrations.get(name)?.apply(read, stored, properties) ?? read) : read;
-      const faults = faultsOf(properties) ?? faultsOf(stored) ?? [];
+      const faults = (properties.faults as string[] | undefined) ?? faultsOf(stored);
       if (value instanceof Fault) {
         this.#reject(raw, value, name, id, into);
         if (!faults.includes(name)) properties.faults = [...faults, name].sort();
@@ -168,7 +167,7 @@ export class Feed {
 
   #reject(raw: RawInput, { cause }: Fault, name: string, id: string, into: string | undefined): void {
     // Another source may mend it, or the node may be retired.
-    const isOver = (): boolean => !faultsOf(this.#context.element(id, into)?.properties)?.includes(name);
+    const isOver = (): boolean => !faultsOf(this.#context.propertiesOf(id, into)).includes(name);
     this.#context.input.rejected(raw, `${name} of ${id}: ${cause}`, `${name} of ${id}`, isOver);
   }
 
@@ -182,7 +181,7 @@ export class Feed {
     const sender = elementIdOf(label, id);
     const isKnown = (): boolean => {
       const recipient = this.#context.recipientOf(sender, values, into);
-      return recipient !== undefined && this.#context.element(recipient, into) !== undefined;
+      return recipient !== undefined && this.#context.propertiesOf(recipient, into) !== undefined;
     };
     this.#context.input.unknown(raw, sender, cause, isKnown);
     this.#context.input.stray({ id, label, inventory: into, values: Object.fromEntries(plain) }, isKnown);

@@ -6,7 +6,7 @@ import { Fault } from './fault.js';
 import { Field } from './field.js';
 import type { MappingOptions, Reading } from './node-mapping.js';
 
-export type TimingContext = Pick<SourceContext, 'clock' | 'clockOf' | 'element' | 'recipientOf' | 'reportedAt'>;
+export type TimingContext = Pick<SourceContext, 'clock' | 'clockOf' | 'propertiesOf' | 'recipientOf' | 'reportedAt'>;
 
 type Entry = Reading | Fault | undefined;
 type States = Record<string, ClockState>;
@@ -95,7 +95,7 @@ export class TimedInput {
     const id = into === undefined ? own : this.#context.recipientOf(own, values, into);
     if (id === undefined) return undefined;
     const key = JSON.stringify([into, id]);
-    if (!batches.has(key) && (into === undefined || this.#context.element(id, into)))
+    if (!batches.has(key) && (into === undefined || this.#context.propertiesOf(id, into)))
       batches.set(key, { id, into, readings: [] });
     return batches.get(key);
   }

@@ -1,5 +1,5 @@
 import type { Assets } from '../../sdk/asset.js';
-import type { Input, Site } from '../../sdk/index.js';
+import type { Input, PropertyReader, Site } from '../../sdk/index.js';
 import { Calibration } from './calibration.js';
 import { Fault } from './fault.js';
 import { Field } from './field.js';
@@ -119,11 +119,11 @@ export class NodeMapping {
   }
 
   /** The reading's values, in the units of the node that has these properties. */
-  inUnitsOf(node: Record<string, Input> | undefined, reading: Reading): Reading['values'] {
+  inUnitsOf(node: PropertyReader | undefined, reading: Reading): Reading['values'] {
     const values = new Map(reading.values);
     const propertyOf = (name: string): Input | undefined => {
       const sent = values.get(name);
-      return typeof sent === 'string' ? sent : (this.constants[name] ?? node?.[name]);
+      return typeof sent === 'string' ? sent : (this.constants[name] ?? node?.(name));
     };
     for (const { name, field, findUnit } of this.#fields) {
       if (reading.withUnits?.has(name)) values.set(name, field.read(reading.withUnits.get(name), findUnit(propertyOf)));

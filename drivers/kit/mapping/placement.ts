@@ -1,19 +1,19 @@
 // What a reading can only learn from the graph: which of several like senders it is, and what units its node wants.
-import type { Input, SourceContext } from '../../sdk/index.js';
+import type { PropertyReader, SourceContext } from '../../sdk/index.js';
 import { elementIdOf } from '../own-nodes.js';
 import { Fault } from './fault.js';
 import { idFault, type Reading } from './node-mapping.js';
 
-type Graph = Pick<SourceContext, 'element' | 'recipientOf'>;
+type Graph = Pick<SourceContext, 'propertiesOf' | 'recipientOf'>;
 
 function nodeOf(
   { mapping: { label, into }, values }: Reading,
   id: string,
   graph: Graph,
-): Record<string, Input> | undefined {
+): PropertyReader | undefined {
   const sender = elementIdOf(label, id);
   const recipient = into === undefined ? sender : graph.recipientOf(sender, values, into);
-  return recipient === undefined ? undefined : graph.element(recipient, into)?.properties;
+  return recipient === undefined ? undefined : graph.propertiesOf(recipient, into);
 }
 
 /**
@@ -28,9 +28,9 @@ function splitId(reading: Reading, graph: Graph): string {
   if (typeof own !== 'string') return id;
   if (nodeOf(reading, `${id}-${own}`, graph)) return `${id}-${own}`;
   const node = nodeOf(reading, id, graph);
-  if (node?.[splitBy] === undefined || String(node[splitBy]) === own) return id;
+  if (node?.(splitBy) === undefined || String(node(splitBy)) === own) return id;
   const isAlike = [...values].every(
-    ([name, value]) => name === splitBy || typeof value !== 'string' || node[name] === value,
+    ([name, value]) => name === splitBy || typeof value !== 'string' || node(name) === value,
   );
   return isAlike ? `${id}-${own}` : id;
 }

@@ -1,4 +1,4 @@
-import type { Input, NodeReading, StoredElement } from '../../../drivers/sdk/index.js';
+import type { Input, NodeReading, PropertyReader, StoredElement } from '../../../drivers/sdk/index.js';
 import { decode, type Element, Node, Relationship, toInput, type Value } from '../../cypher/index.js';
 import type { Json } from '../facts.js';
 import { Properties } from './properties.js';
@@ -89,13 +89,14 @@ export function toStoredElement(element: GraphElement): StoredElement {
     : { id, labels: [element.type], properties, from: element.from, to: element.to };
 }
 
-function toInputs(properties: Properties): Record<string, Input> {
-  // Assigning is several times as quick, and every reading comes this way, but `__proto__` cannot be assigned.
-  if (properties.has('__proto__')) return toInput(new Map(properties)) as Record<string, Input>;
-  const { names, values } = properties;
-  const inputs: Record<string, Input> = {};
-  for (let i = 0; i < names.length; i++) inputs[names[i] as string] = toInput(values[i] as Value);
-  return inputs;
+const toInputs = (properties: Properties): Record<string, Input> =>
+  Object.fromEntries(properties.names.map((name, i) => [name, toInput(properties.values[i] as Value)]));
+
+export function toPropertyReader({ properties }: GraphElement): PropertyReader {
+  return (name) => {
+    const value = properties.get(name);
+    return value === undefined ? undefined : toInput(value);
+  };
 }
 
 /** Its properties are converted when they are first read, so that listing thousands of nodes is quick. */

@@ -57,6 +57,8 @@ export class Scan extends Matcher<Pair> {
   readonly #firstPairOf: (Pair | undefined)[] = [];
   readonly #inputs = new RowState<Input>(this.execution);
   readonly #step: ScanStep;
+  /** Like nodes share one list of labels. */
+  #tested: { labels?: readonly string[]; fits: boolean } = { labels: undefined, fits: false };
   #ignored = { delta: 0, openings: 0 };
 
   constructor(execution: Execution, step: ScanStep) {
@@ -145,7 +147,10 @@ export class Scan extends Matcher<Pair> {
   }
 
   #fits(element: Touch['after']): element is GraphNode {
-    return element instanceof GraphNode && hasLabels(element, this.#step.labels);
+    if (!(element instanceof GraphNode)) return false;
+    if (element.labels !== this.#tested.labels)
+      this.#tested = { labels: element.labels, fits: hasLabels(element, this.#step.labels) };
+    return this.#tested.fits;
   }
 
   #addMember(member: number, bucket: Bucket): void {

@@ -32,24 +32,16 @@ type StoredSpan = [
 export const startOf = ({ spans }: Block): number => (spans[0] as Span).from;
 
 export function encodeBlock({ setup, spans, receivedAt }: Omit<Block, 'series'>): string {
-  const stored = spans.map(({ from, to, missingMs, mean, min, minAt, max, maxAt, mkt, outMs }, index): StoredSpan => {
+  const stored = spans.map(({ from, to, missingMs, mean, min, minAt, max, maxAt, mkt, outMs }, index) => {
     const seconds = (atMs: number): number => Math.floor((atMs - from) / 1000);
     const rounded = Number(mean.toPrecision(7));
-    const above = mkt === undefined ? null : Number((mkt - rounded).toFixed(4));
-    return [
-      from - (spans[index - 1]?.to ?? 0),
-      to - from,
-      missingMs,
-      rounded,
-      min,
-      seconds(minAt),
-      max,
-      seconds(maxAt),
-      above,
-      ...((outMs === undefined ? [] : [outMs]) as [number?]),
-    ];
+    const above = mkt === undefined ? null : Math.round((mkt - rounded) * 1e4) / 1e4;
+    const afterMs = from - (index > 0 ? (spans[index - 1] as Span).to : 0);
+    const span: StoredSpan = [afterMs, to - from, missingMs, rounded, min, seconds(minAt), max, seconds(maxAt), above];
+    if (outMs !== undefined) span.push(outMs);
+    return span;
   });
-  return JSON.stringify([{ ...setup, receivedAt }, ...stored]);
+  return JSON.stringify([receivedAt === undefined ? setup : { ...setup, receivedAt }, ...stored]);
 }
 
 export function decodeBlock(text: string): Omit<Block, 'series'> {
@@ -68,9 +60,9 @@ export function decodeBlock(text: string): Omit<Block, 'series'> {
 }
 
 export function shifted(block: Block, byMs: number): Block {
-  const spans = block.spans.map((span) => {
-    const { from, to, minAt, maxAt } = span;
-    return { ...span, from: from + byMs, to: to + byMs, minAt: minAt + byMs, maxAt: maxAt + byMs };
+  const spans = block.spans.map(({ from, to, minAt, maxAt, missingMs, mean, min, max, mkt, outMs }) => {
+    const times = { from: from + byMs, to: to + byMs, minAt: minAt + byMs, maxAt: maxAt + byMs };
+    return { ...times, missingMs, mean, min, max, mkt, outMs };
   });
   return { ...block, spans };
 }

@@ -1,5 +1,6 @@
 import type { Linear } from '../../../drivers/kit/mapping/linear.js';
 import { conversion } from '../../../drivers/kit/mapping/units.js';
+import { isBeyond, type Setup } from '../../assets/setup.js';
 
 /** ΔH/R, for the usual activation energy of 83.144 kJ/mol. */
 const ACTIVATION_KELVIN = 10_000;
@@ -21,23 +22,6 @@ export interface Span {
   mkt: number | undefined;
   /** For how long it was beyond its limits, if it was. Format 1 lacks it. */
   outMs?: number;
-}
-
-/** It has every key from the start, which keeps them within the object. */
-export function emptySpan(at: number): Span {
-  const none = Number.NaN;
-  return {
-    from: at,
-    to: at,
-    missingMs: 0,
-    mean: none,
-    min: none,
-    minAt: at,
-    max: none,
-    maxAt: at,
-    mkt: undefined,
-    outMs: undefined,
-  };
 }
 
 export function isTemperature(unit: string | undefined): unit is 'C' | 'F' {
@@ -78,7 +62,7 @@ export class Tally {
     return this.coveredMs > 0 ? this.#sum / this.coveredMs : this.#loneSum / this.#loneCount;
   }
 
-  mkt(unit: string | undefined): number | undefined {
+  mktIn(unit: string | undefined): number | undefined {
     return temperatureOf(this.#rateSum / this.coveredMs, unit);
   }
 
@@ -96,5 +80,39 @@ export class Tally {
     this.coveredMs += forMs;
     this.#sum += mean * forMs;
     this.#rateSum += rate * forMs;
+  }
+}
+
+/** A span that readings are added to. What follows from its sums is worked out when it is read, which is seldom. */
+export class GrowingSpan extends Tally implements Span {
+  to: number;
+  outMs: number | undefined = undefined;
+  readonly #setup: Setup;
+
+  constructor(
+    readonly from: number,
+    setup: Setup,
+  ) {
+    super();
+    this.to = from;
+    this.#setup = setup;
+  }
+
+  get missingMs(): number {
+    return this.to - this.from - this.coveredMs;
+  }
+
+  get mkt(): number | undefined {
+    return this.mktIn(this.#setup.unit);
+  }
+
+  /** Returns whether the value is a new extreme. */
+  add(value: number, fromMs: number, toMs: number): boolean {
+    const isExtreme = value < this.min || value > this.max;
+    this.see(value, fromMs);
+    this.weigh(value, toMs > fromMs ? rateOf(value, this.#setup.unit) : 0, toMs - fromMs);
+    this.to = toMs;
+    if (isBeyond(value, this.#setup)) this.outMs = (this.outMs ?? 0) + toMs - fromMs;
+    return isExtreme;
   }
 }

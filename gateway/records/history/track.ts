@@ -3,10 +3,10 @@
 // last reading on, and no timer is needed.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isBeyond, type Setup } from '../../assets/setup.js';
+import type { Setup } from '../../assets/setup.js';
 import type { Series } from '../types.js';
 import { type Block, INTERVALS_PER_BLOCK, startOf } from './block.js';
-import { emptySpan, rateOf, type Span, Tally } from './span.js';
+import { GrowingSpan } from './span.js';
 
 /** A probe that comes and goes more often within an interval adds to `missingMs`, and takes no more room. */
 const MAX_SPANS_PER_INTERVAL = 4;
@@ -31,7 +31,7 @@ export class Track {
   #held: { value: number; atMs: number } | undefined;
   /** Changes of limits since the held reading, which takes them on at their own times. */
   #amendments: { atMs: number; limits: Limits }[] = [];
-  #open: { block: Block; span: Span; tally: Tally; endMs: number; inInterval: number; isCut?: true } | undefined;
+  #open: { block: Block; span: GrowingSpan; endMs: number; inInterval: number; isCut?: true } | undefined;
 
   constructor(series: Series, options: TrackOptions, onChange: OnChange) {
     this.series = series;
@@ -110,21 +110,11 @@ export class Track {
   }
 
   #add(value: number, fromMs: number, toMs: number): void {
-    const { unit } = this.#options.setup;
-    const { block, span, tally } = this.#openAt(fromMs);
-    const isExtreme = value < tally.min || value > tally.max;
-    tally.see(value, fromMs);
-    tally.weigh(value, toMs > fromMs ? rateOf(value, unit) : 0, toMs - fromMs);
-    span.to = toMs;
-    span.missingMs = toMs - span.from - tally.coveredMs;
-    span.mean = tally.mean;
-    if (isExtreme) [span.min, span.minAt, span.max, span.maxAt] = [tally.min, tally.minAt, tally.max, tally.maxAt];
-    if (toMs > fromMs) span.mkt = tally.mkt(unit);
-    if (isBeyond(value, this.#options.setup)) span.outMs = (span.outMs ?? 0) + toMs - fromMs;
-    this.#onChange(block, isExtreme);
+    const { block, span } = this.#openAt(fromMs);
+    this.#onChange(block, span.add(value, fromMs, toMs));
   }
 
-  #openAt(fromMs: number): { block: Block; span: Span; tally: Tally } {
+  #openAt(fromMs: number): { block: Block; span: GrowingSpan } {
     const { intervalMs, setup } = this.#options;
     const last = this.#open;
     const inInterval = last && fromMs < last.endMs ? last.inInterval : 0;
@@ -133,15 +123,9 @@ export class Track {
 
     const hasRoom = last && fromMs - startOf(last.block) < INTERVALS_PER_BLOCK * intervalMs;
     const block = hasRoom ? last.block : { series: this.series, setup, spans: [] };
-    const span = emptySpan(fromMs);
+    const span = new GrowingSpan(fromMs, setup);
     block.spans.push(span);
-    this.#open = {
-      block,
-      span,
-      tally: new Tally(),
-      endMs: endOfInterval(fromMs, intervalMs),
-      inInterval: inInterval + 1,
-    };
+    this.#open = { block, span, endMs: endOfInterval(fromMs, intervalMs), inInterval: inInterval + 1 };
     return this.#open;
   }
 }

@@ -83,7 +83,7 @@ export class Summary {
       const coverage = lengthMs > 0 ? Math.min(Math.floor((tally.coveredMs / lengthMs) * 1e6) / 1e6, 1) : 0;
       if (tally.isEmpty) return { coverage };
       const { min, minAt, max, maxAt, mean } = tally;
-      const mkt = tally.mkt(this.#unit);
+      const mkt = tally.mktIn(this.#unit);
       const extremes = { min: shown(min), minAt: iso(minAt), max: shown(max), maxAt: iso(maxAt) };
       return { coverage, ...extremes, mean: shown(mean), mkt: mkt === undefined ? undefined : shown(mkt) };
     };

@@ -19,7 +19,7 @@ function read(config, ...lines) {
   const context = {
     input: new InputLog(() => 0),
     recipientOf: (id) => id,
-    element: (id) => nodes[id] && { properties: nodes[id] },
+    propertiesOf: (id) => nodes[id] && ((name) => nodes[id][name] ?? undefined),
   };
   const dispatch = async (changes) => {
     for (const { id, properties } of changes) nodes[id] = { ...nodes[id], ...properties };

@@ -34,7 +34,7 @@ export function mappingBench(settings, { nodes = new Map(), refuse = undefined }
     clockOf: (id) => clocks.get(id),
     reportedAt: (id, name) => stamps.get(`${id} ${name}`),
     recipientOf: (id) => id,
-    element: (id) => (nodes.has(id) && { properties: nodes.get(id) }) || undefined,
+    propertiesOf: (id) => nodes.get(id) && ((name) => nodes.get(id)[name] ?? undefined),
   });
   const mappings = [settings]
     .flat()
