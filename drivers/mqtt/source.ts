@@ -1,16 +1,9 @@
-import {
-  type Fault,
-  Feed,
-  mappingOptions,
-  type Payload,
-  PayloadMapping,
-  parsePayload,
-  type Reading,
-} from '../kit/mapping/index.js';
+import { type Fault, Feed, mappingOptions, PayloadMapping, parsePayload, type Reading } from '../kit/mapping/index.js';
 import { RemoteLink } from '../kit/mqtt/remote-link.js';
 import { showAll } from '../kit/net/address.js';
 import { Failover } from '../kit/net/failover.js';
 import { type BrokerMessage, type Site, SourceBase, untaken } from '../sdk/index.js';
+import { Routes } from './routes.js';
 import type { SourceSettings } from './source-settings.js';
 import { TopicPattern } from './topic-pattern.js';
 
@@ -27,21 +20,23 @@ export class MqttSource extends SourceBase {
   /** What was not acknowledged is kept by its sender. */
   override supportsReplay = false;
   readonly #settings: SourceSettings;
-  readonly #routes: { pattern: TopicPattern; mapping: PayloadMapping }[];
+  readonly #routes: Routes;
   #stop = new AbortController();
 
   constructor(params: { id: string; autoStart?: boolean }, settings: SourceSettings, site: Site) {
     super(params);
     this.#settings = settings;
-    this.#routes = settings.topics.map((mapping) => ({
-      pattern: new TopicPattern(mapping.topic, mapping.ignore),
-      mapping: new PayloadMapping(mapping, mappingOptions(site, settings.into)),
-    }));
+    this.#routes = new Routes(
+      settings.topics.map((mapping) => ({
+        pattern: new TopicPattern(mapping.topic, mapping.ignore),
+        mapping: new PayloadMapping(mapping, mappingOptions(site, settings.into)),
+      })),
+    );
   }
 
   override properties(): Record<string, unknown> {
     const { url } = this.#settings;
-    return { broker: url ? showAll(url) : 'embedded', topics: this.#filters() };
+    return { broker: url ? showAll(url) : 'embedded', topics: this.#routes.filters };
   }
 
   protected async onStart(): Promise<void> {
@@ -56,10 +51,6 @@ export class MqttSource extends SourceBase {
 
   protected override async onStop(): Promise<void> {
     this.#stop.abort();
-  }
-
-  #filters(): string[] {
-    return [...new Set(this.#routes.map(({ pattern }) => pattern.filter))];
   }
 
   async #subscribe(brokers: Failover, feed: Feed, stopped: AbortSignal): Promise<void> {
@@ -77,7 +68,7 @@ export class MqttSource extends SourceBase {
           return written;
         },
       });
-      const filters = this.#filters();
+      const filters = this.#routes.filters;
       const granted = await Promise.all(filters.map((filter) => link.subscribe(filter, 1)));
       const refused = filters.filter((_, index) => !granted[index]);
       // The topics that it does allow still carry readings.
@@ -90,33 +81,20 @@ export class MqttSource extends SourceBase {
 
   /** Undefined if no mapping has the topic. */
   #take(feed: Feed, message: BrokerMessage, replayed: boolean): Promise<void> | undefined {
-    const levels = message.topic.split('/');
-    let readings: (Reading | Fault)[] | undefined;
-    let payload: Payload | undefined;
-    let isIgnored = false;
-    for (const { pattern, mapping } of this.#routes) {
-      const captures = pattern.match(levels);
-      if (!captures) continue;
-      if (pattern.ignores(message.topic)) {
-        isIgnored = true;
-        continue;
-      }
-      payload ??= parsePayload(message.payload);
+    const { topic, payload: bytes, qos } = message;
+    const matches = this.#routes.match(topic);
+    if (!matches) return undefined;
+    if (matches.length === 0) return Promise.resolve();
+    const payload = parsePayload(bytes);
+    let readings: (Reading | Fault)[] = [];
+    for (const { mapping, captures } of matches) {
       const more = mapping.read(payload, captures);
-      readings = readings?.concat(more) ?? more;
+      readings = readings.length === 0 ? more : readings.concat(more);
     }
-    if (!payload || !readings) return isIgnored ? Promise.resolve() : undefined;
-    if (readings.length === 0) this.#noteUnmatched(feed, message, payload);
-    return feed.write(excerptOf(message), readings, { lazy: message.qos === 0, replayed, origin: message.topic });
-  }
-
-  #noteUnmatched(feed: Feed, { topic, payload: bytes }: BrokerMessage, payload: Payload): void {
-    const tried = this.#routes.filter(({ pattern }) => pattern.match(topic.split('/')) && !pattern.ignores(topic));
-    feed.unmatched(
-      untaken(bytes, topic),
-      payload,
-      tried.map(({ mapping }) => mapping),
-      topic,
-    );
+    if (readings.length === 0) {
+      const mappings = matches.map(({ mapping }) => mapping);
+      feed.unmatched(untaken(bytes, topic), payload, mappings, topic);
+    }
+    return feed.write(excerptOf(message), readings, { lazy: qos === 0, replayed, origin: topic });
   }
 }

@@ -1,5 +1,13 @@
 import { appended } from '../../drivers/kit/appended.js';
-import type { Change, NodeReading, PropertyReader, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type {
+  Change,
+  NodeReading,
+  PropertyReader,
+  QueryResult,
+  Row,
+  Snapshot,
+  StoredElement,
+} from '../../drivers/sdk/index.js';
 import { QueryError } from '../cypher/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Advance, DurableEngine, ErrorSummary, StoredState, Wait } from './durable-engine.js';

@@ -1,4 +1,12 @@
-import type { Change, NodeReading, PropertyReader, QueryResult, Row, Snapshot, StoredElement } from '../../drivers/sdk/index.js';
+import type {
+  Change,
+  NodeReading,
+  PropertyReader,
+  QueryResult,
+  Row,
+  Snapshot,
+  StoredElement,
+} from '../../drivers/sdk/index.js';
 import type { QueryDefinition } from './definition.js';
 import type { Fact, FactChanges, TimerFact } from './facts.js';
 import type { UndoMarks } from './time/marks.js';

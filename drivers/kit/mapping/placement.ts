@@ -6,11 +6,7 @@ import { idFault, type Reading } from './node-mapping.js';
 
 type Graph = Pick<SourceContext, 'propertiesOf' | 'recipientOf'>;
 
-function nodeOf(
-  { mapping: { label, into }, values }: Reading,
-  id: string,
-  graph: Graph,
-): PropertyReader | undefined {
+function nodeOf({ mapping: { label, into }, values }: Reading, id: string, graph: Graph): PropertyReader | undefined {
   const sender = elementIdOf(label, id);
   const recipient = into === undefined ? sender : graph.recipientOf(sender, values, into);
   return recipient === undefined ? undefined : graph.propertiesOf(recipient, into);
