@@ -13,4 +13,9 @@ export function tuneForStart(): void {
 
 export function tuneForReadings(): void {
   setFlagsFromString('--semi-space-growth-factor=2');
+  // A reading passes through hundreds of small functions. Its compiler would copy each into its callers, and each loop
+  // twice, which makes them no faster, and takes the cores from the backlog that comes after a start.
+  setFlagsFromString('--max-inlined-bytecode-size=120');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
+  setFlagsFromString('--no-turbo-loop-peeling');
 }
