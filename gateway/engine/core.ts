@@ -195,27 +195,27 @@ export class Core implements DurableEngine {
   }
 
   element(sourceId: string, id: string): StoredElement | undefined {
-    const element = this.#host.graph.elementsOf(sourceId)?.get(id);
+    const element = this.#host.graph.get(sourceId, id);
     return element && toStoredElement(element);
   }
 
   propertiesOf(sourceId: string, id: string): PropertyReader | undefined {
-    const element = this.#host.graph.elementsOf(sourceId)?.get(id);
+    const element = this.#host.graph.get(sourceId, id);
     return element && toPropertyReader(element);
   }
 
   reportedAt(sourceId: string, id: string, property: string): number | undefined {
-    const element = this.#host.graph.elementsOf(sourceId)?.get(id);
+    const element = this.#host.graph.get(sourceId, id);
     return element && reportedAt(element, property);
   }
 
   elementFact(sourceId: string, id: string): Fact | undefined {
-    const element = this.#host.graph.elementsOf(sourceId)?.get(id);
+    const element = this.#host.graph.get(sourceId, id);
     return element && { kind: 'element', key: element.key, value: encodeElement(element) };
   }
 
   elementIds(sourceId: string): string[] {
-    return [...(this.#host.graph.elementsOf(sourceId)?.keys() ?? [])];
+    return this.#host.graph.idsOf(sourceId);
   }
 
   nodes(label: string): NodeReading[] {

@@ -7,9 +7,16 @@ export function isDeadline({ key }: TimerFact): boolean {
   return key.startsWith(PREFIX);
 }
 
+interface Deadline {
+  sourceId: string;
+  due: number;
+}
+
 /** When each source that follows time wants to be asked next: the runtime's own part of the future queue. */
 export class Deadlines {
   readonly #dues = new Map<string, number>();
+  /** Each reading asks for it twice. */
+  #earliest: Deadline | undefined;
   #stored: TimerFact[];
 
   constructor(stored: TimerFact[]) {
@@ -19,16 +26,15 @@ export class Deadlines {
   set(sourceId: string, due: number | undefined): void {
     if (due === undefined) this.#dues.delete(sourceId);
     else this.#dues.set(sourceId, due);
+    this.#earliest = this.list().sort((a, b) => a.due - b.due)[0];
   }
 
-  list(): { sourceId: string; due: number }[] {
+  list(): Deadline[] {
     return Array.from(this.#dues, ([sourceId, due]) => ({ sourceId, due }));
   }
 
-  earliest(): { sourceId: string; due: number } | undefined {
-    let earliest: { sourceId: string; due: number } | undefined;
-    for (const [sourceId, due] of this.#dues) if (!earliest || due < earliest.due) earliest = { sourceId, due };
-    return earliest;
+  earliest(): Deadline | undefined {
+    return this.#earliest;
   }
 
   takeChanges(): Omit<FactChanges, 'facts'> {

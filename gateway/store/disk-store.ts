@@ -23,8 +23,11 @@ import {
 } from './layout.js';
 import type { Batch, Store } from './store.js';
 
-/** The commit log is folded past any of these. They bound its memory, and the pause that a fold takes. */
-const FOLD_AFTER = { commits: 250, facts: 5000, characters: 4_000_000 };
+/**
+ * The commit log is folded past any of these. They bound its memory, the pause that a fold takes, and what a start reads.
+ * The readings of a thousand freezers keep changing some 6,000 facts, which would be folded over and over under a lower bound.
+ */
+const FOLD_AFTER = { commits: 250, facts: 8000, characters: 12_000_000 };
 /** A record is read before it is deleted, for the digest, and one commit may delete a whole backlog. */
 const DROPPED_BYTES_PER_READ = 1024 * 1024;
 

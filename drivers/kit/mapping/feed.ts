@@ -59,11 +59,14 @@ function keepUnreported({ mapping, values }: Reading, stored: PropertyReader): b
 function isUsable(reading: Reading | Fault | undefined): boolean {
   if (!reading || reading instanceof Fault) return false;
   const { measured } = reading.mapping;
-  return (
-    measured.length === 0 ||
-    measured.some((name) => reading.values.has(name) && !(reading.values.get(name) instanceof Fault))
-  );
+  for (const name of measured) {
+    const value = reading.values.get(name);
+    if (value !== undefined && !(value instanceof Fault)) return true;
+  }
+  return measured.length === 0;
 }
+
+const isFault = (reading: Reading | Fault | undefined): boolean => reading instanceof Fault;
 
 /** Dispatches a source's readings, and accounts for all of its input in its InputLog. Make it in `onStart`. */
 export class Feed {
@@ -81,11 +84,10 @@ export class Feed {
    * and also for input that can never be used. If lazy, it never rejects.
    */
   write(raw: RawInput, given: (Reading | Fault | undefined)[], options: FeedOptions = {}): Promise<void> {
-    const readings = given.map((reading) => placed(reading, this.#context));
+    const readings = placed(given, this.#context);
     const byOwner = new Map<string | undefined, Update[]>();
     const { origin } = options;
-    if (origin !== undefined && readings.length > 0 && !readings.some((reading) => reading instanceof Fault))
-      this.#context.input.mended(origin);
+    if (origin !== undefined && readings.length > 0 && !readings.some(isFault)) this.#context.input.mended(origin);
     const timed = TimedInput.of(readings, this.#context, options.replayed);
     for (const reading of timed?.current ?? readings) {
       if (reading instanceof Fault) this.#context.input.rejected(raw, reading.cause, origin);

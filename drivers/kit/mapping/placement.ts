@@ -31,9 +31,17 @@ function splitId(reading: Reading, graph: Graph): string {
   return isAlike ? `${id}-${own}` : id;
 }
 
-export function placed(reading: Reading | Fault | undefined, graph: Graph): Reading | Fault | undefined {
-  if (!reading || reading instanceof Fault || !(reading.withUnits ?? reading.mapping.splitBy)) return reading;
+type Entry = Reading | Fault | undefined;
+
+const needsGraph = (entry: Entry): entry is Reading =>
+  entry !== undefined && !(entry instanceof Fault) && (entry.withUnits ?? entry.mapping.splitBy) !== undefined;
+
+function place(reading: Reading, graph: Graph): Reading | Fault {
   const id = splitId(reading, graph);
   const values = reading.withUnits ? reading.mapping.inUnitsOf(nodeOf(reading, id, graph), reading) : reading.values;
   return (id === reading.id ? undefined : idFault(id)) ?? { ...reading, id, values };
+}
+
+export function placed(entries: Entry[], graph: Graph): Entry[] {
+  return entries.some(needsGraph) ? entries.map((entry) => (needsGraph(entry) ? place(entry, graph) : entry)) : entries;
 }

@@ -20,7 +20,8 @@ export class Graph {
   maxPerSource = maxElementsPerSource(0);
   /** The sources that keep to a limit of their own. */
   readonly exempt = new Set<string>();
-  readonly #sources = new Map<string, Map<string, GraphElement>>();
+  /** Each source's elements, as their numbers by id. */
+  readonly #sources = new Map<string, Map<string, number>>();
   /** An element keeps its number for as long as it is there, and then the number is free for another. */
   readonly #numbered: (GraphElement | undefined)[] = [];
   readonly #freeNumbers: number[] = [];
@@ -43,24 +44,32 @@ export class Graph {
     return [...this.#sources.keys()];
   }
 
-  /** By id. */
-  elementsOf(sourceId: string): ReadonlyMap<string, GraphElement> | undefined {
-    return this.#sources.get(sourceId);
+  idsOf(sourceId: string): string[] {
+    return [...(this.#sources.get(sourceId)?.keys() ?? [])];
+  }
+
+  sizeOf(sourceId: string): number {
+    return this.#sources.get(sourceId)?.size ?? 0;
+  }
+
+  get(sourceId: string, id: string): GraphElement | undefined {
+    const number = this.#sources.get(sourceId)?.get(id);
+    return number === undefined ? undefined : this.#numbered[number];
   }
 
   find(key: string): GraphElement | undefined {
-    const [sourceId, id] = parseElementKey(key);
-    return this.#sources.get(sourceId)?.get(id);
+    return this.get(...parseElementKey(key));
   }
 
   /** The elements of the given sources, or of all. */
   *elements(sourceIds: Iterable<string> = this.#sources.keys()): Generator<GraphElement> {
-    for (const sourceId of sourceIds) yield* this.#sources.get(sourceId)?.values() ?? [];
+    for (const sourceId of sourceIds)
+      for (const number of this.#sources.get(sourceId)?.values() ?? []) yield this.numbered(number);
   }
 
   load(key: string, value: Json): void {
     const [sourceId, id] = parseElementKey(key);
-    this.#put(this.#open(sourceId), decodeElement(key, id, value), undefined);
+    this.#add(sourceId, decodeElement(key, id, value));
   }
 
   /** Comes after all elements are loaded. */
@@ -69,31 +78,27 @@ export class Graph {
     const reported = element && withReport(element, value);
     if (reported) {
       reported.isStoredAsReport = true;
-      this.#put(this.#open(parseElementKey(key)[0]), reported, element);
+      this.#replace(element, reported);
     } else this.#pending?.writeReport(key, undefined);
   }
 
   commit(sourceId: string, touches: readonly Touch<GraphElement>[]): void {
-    const elements = this.#open(sourceId);
     for (const { key, before, after } of touches) {
-      if (after) this.#put(elements, after, before);
+      if (before && after) this.#replace(before, after);
+      else if (after) this.#add(sourceId, after);
       this.#write(key, before, after);
     }
     // Only now, so that no two touches of a transaction have the same number.
-    for (const { before, after } of touches) if (before && !after) this.#remove(elements, before);
-    if (elements.size === 0) this.#sources.delete(sourceId);
+    for (const { before, after } of touches) if (before && !after) this.#remove(sourceId, before);
   }
 
   restamp(move: (stamp: number) => number): void {
-    const moves = (stamp: number): boolean => move(stamp) !== stamp;
-    for (const elements of this.#sources.values()) {
-      for (const element of elements.values()) {
-        // Its other stamps are earlier, so they stay if this one does.
-        if (!moves(element.changedAt)) continue;
-        const moved = restamp(element, move);
-        this.#put(elements, moved, element);
-        this.#write(moved.key, element, moved);
-      }
+    for (const element of this.elements()) {
+      // Its other stamps are earlier, so they stay if this one does.
+      if (move(element.changedAt) === element.changedAt) continue;
+      const moved = restamp(element, move);
+      this.#replace(element, moved);
+      this.#write(moved.key, element, moved);
     }
   }
 
@@ -117,24 +122,22 @@ export class Graph {
     if (before?.isStoredAsReport) this.#pending?.writeReport(key, undefined);
   }
 
-  #put(elements: Map<string, GraphElement>, element: GraphElement, replaced: GraphElement | undefined): void {
-    element.number = replaced?.number ?? this.#freeNumbers.pop() ?? this.#numbered.length;
+  #add(sourceId: string, element: GraphElement): void {
+    element.number = this.#freeNumbers.pop() ?? this.#numbered.length;
     this.#numbered[element.number] = element;
-    elements.set(element.id, element);
+    const numbers = this.#sources.get(sourceId) ?? new Map<string, number>();
+    this.#sources.set(sourceId, numbers.set(element.id, element.number));
   }
 
-  #remove(elements: Map<string, GraphElement>, { id, number }: GraphElement): void {
+  #replace({ number }: GraphElement, element: GraphElement): void {
+    element.number = number;
+    this.#numbered[number] = element;
+  }
+
+  #remove(sourceId: string, { id, number }: GraphElement): void {
     this.#numbered[number] = undefined;
     this.#freeNumbers.push(number);
-    elements.delete(id);
-  }
-
-  #open(sourceId: string): Map<string, GraphElement> {
-    let elements = this.#sources.get(sourceId);
-    if (!elements) {
-      elements = new Map();
-      this.#sources.set(sourceId, elements);
-    }
-    return elements;
+    this.#sources.get(sourceId)?.delete(id);
+    if (this.sizeOf(sourceId) === 0) this.#sources.delete(sourceId);
   }
 }

@@ -23,31 +23,30 @@ interface Staged extends Touch<GraphElement> {
 /** One touch for each element that the changes leave different or report. Throws InputError. */
 export function stage(graph: Graph, sourceId: string, changes: Change[], at: number): Touch<GraphElement>[] {
   if (!Array.isArray(changes)) throw new InputError('a transaction must be a list of changes');
-  const elements = graph.elementsOf(sourceId);
   let touches: Staged[] = [];
   const byId = changes.length > 1 ? new Map<string, Staged>() : undefined;
-  let size = elements?.size ?? 0;
+  let growth = 0;
 
   for (const change of changes) {
     if (typeof change !== 'object' || change === null) throw new InputError('a change must be an object');
     const id = checkName(change.id, "a change's id");
     let touch = byId?.get(id);
     if (!touch) {
-      const before = elements?.get(id);
+      const before = graph.get(sourceId, id);
       touch = { key: before?.key ?? elementKey(sourceId, id), before, after: before, altered: [] };
       touches = appended(touches, touch);
       byId?.set(id, touch);
     }
-    if (touch.after) size--;
+    if (touch.after) growth--;
     try {
       touch.after = applyChange(touch, change, at);
     } catch (error) {
       throw error instanceof InputError ? new InputError(`${JSON.stringify(id)}: ${error.message}`) : error;
     }
-    if (touch.after) size++;
+    if (touch.after) growth++;
   }
 
-  if (size > graph.maxPerSource && size > (elements?.size ?? 0) && !graph.exempt.has(sourceId)) {
+  if (growth > 0 && graph.sizeOf(sourceId) + growth > graph.maxPerSource && !graph.exempt.has(sourceId)) {
     const limit = formatCount(graph.maxPerSource);
     throw new InputError(`a source may have ${limit} elements, so it must delete some before it adds more`);
   }
@@ -135,9 +134,11 @@ function readProperties(touch: Staged, given: Given, keepsOthers: boolean): Prop
     }
     values[position ?? values.length] = input === null ? null : readValue(name, input);
   }
-  for (let i = 0; touch.altered && i < values.length; i++)
-    if (!Object.is(values[i], old.values[i]))
-      touch.altered = appended(touch.altered, (names ?? old.names)[i] as string);
+  for (let i = 0; touch.altered && i < values.length; i++) {
+    // Of two equal texts it keeps the older, so that the collector need not move the new one.
+    if (Object.is(values[i], old.values[i])) values[i] = old.values[i] as Value;
+    else touch.altered = appended(touch.altered, (names ?? old.names)[i] as string);
+  }
   const properties = names ? Properties.of(names, values) : old.with(values);
   if (properties.names.length > LIMITS.propertiesPerElement) {
     throw new InputError(`an element may have ${formatCount(LIMITS.propertiesPerElement)} properties`);
