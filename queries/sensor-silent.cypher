@@ -7,16 +7,16 @@
 // @param properties asset.readings  What every freezer must report.
 // @param ifPresent [temp2]  What a freezer must go on reporting, once it has.
 OPTIONAL MATCH (g:Gateway)
-WITH g.startedAt.epochMillis AS started
+WITH g.startedAt AS started
 MATCH (f:Freezer)
 UNWIND $properties + [name IN $ifPresent WHERE f[name] IS NOT NULL AND NOT name IN $properties] AS property
 WITH f, property, started, watch.reportedAt(f, property) AS heard, coalesce(f.silentMinutes * 60000, $timeout) AS timeout
-WITH f, property, started, timeout, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
-WITH f, property, timeout, last, drasi.listMax([last.epochMillis, started]) AS waitingFrom
-WHERE watch.latch(drasi.trueLater(true, waitingFrom + timeout / 2), last.epochMillis = waitingFrom)
-WITH f, property, timeout, last,
+WITH f, property, started, timeout, timeout / 2 AS half, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
+WITH f, property, timeout, half, last, (CASE WHEN last < started THEN started ELSE last END).epochMillis AS waitingFrom
+WHERE watch.latch(drasi.trueLater(true, waitingFrom + half), last.epochMillis = waitingFrom)
+WITH f, property, timeout, half, last,
      watch.latch(drasi.trueLater(true, waitingFrom + timeout), last.epochMillis = waitingFrom) AS silent
-WITH f, property, last, silent, toInteger(timeout) + '-' + toInteger(floor(last.epochMillis / (timeout / 2))) AS group
+WITH f, property, last, silent, toInteger(timeout) + '-' + toInteger(floor(last.epochMillis / half)) AS group
 WHERE watch.latch(watch.anyOf(silent, group), false)
 RETURN 'sensor-silent' AS alarm, f.id AS id, [f.id] AS ids, property, group, last AS since,
        'No readings from ' + coalesce(f.name, f.id) + ' (' + property + ')' AS message
