@@ -6,6 +6,7 @@
 // @param timeout asset.silentAfter  At least twice the time between readings. A freezer's own `silentMinutes` comes first.
 // @param properties asset.readings  What every freezer must report.
 // @param ifPresent [temp2]  What a freezer must go on reporting, once it has.
+// @routine half
 OPTIONAL MATCH (g:Gateway)
 WITH g.startedAt AS started
 MATCH (f:Freezer)

@@ -23,7 +23,7 @@ interface Route {
   isCsv: boolean;
 }
 
-type Context = Pick<SourceContext, 'input' | 'element'>;
+type Context = Pick<SourceContext, 'input' | 'propertiesOf'>;
 
 /** Bytes as a person can read them, with `\xFF` for all that are not plain ASCII. */
 function escaped(bytes: Buffer): string {
@@ -99,7 +99,7 @@ export class LineReader {
       measured.length > 0 &&
       measured.every((name) => reading.values.get(name) instanceof Fault) &&
       !Object.values(cells as Record<string, string>).some((cell) => MEANT_AS_VALUE.test(cell)) &&
-      !this.#context.element(elementIdOf(label, reading.id), into)
+      !this.#context.propertiesOf(elementIdOf(label, reading.id), into)
     );
   }
 }

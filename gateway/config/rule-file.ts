@@ -24,7 +24,7 @@ export interface Need {
   anyOf: string[];
 }
 
-/** By the parameter that gives a wait its length. Any other wait on a condition is shown as counting down to an alarm. */
+/** By the parameter or variable that gives a wait its length. Any other wait on a condition is shown as counting down to an alarm. */
 export interface Countdowns {
   /** The rule's own bookkeeping, which is not shown. */
   routine: string[];

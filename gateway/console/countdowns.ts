@@ -8,7 +8,7 @@ import { inSlices } from '../runtime/async.js';
 /** By query. */
 export type Declarations = ReadonlyMap<string, Countdowns | undefined>;
 
-export interface Timer extends Omit<Wait, 'lengths'> {
+export interface Timer extends Omit<Wait, 'isOnCondition' | 'lengths'> {
   /** Whether it runs only because a condition holds, and is more than a rule's own bookkeeping. */
   countdown: boolean;
   /** Whether it ends in a critical alarm. */
@@ -26,16 +26,20 @@ export interface Circumstances {
   now: number;
 }
 
-export function timerOf({ queryId, call, subject, since, due, lengths }: Wait, declarations: Declarations): Timer {
-  const { routine = [], critical = [], excuses = [] } = declarations.get(queryId) ?? {};
-  const isLength = (name: string): boolean => lengths?.includes(name) ?? false;
+const isRoutine = ({ queryId, lengths }: Wait, declarations: Declarations): boolean =>
+  declarations.get(queryId)?.routine.some((name) => lengths.includes(name)) ?? false;
+
+export function timerOf(wait: Wait, declarations: Declarations): Timer {
+  const { queryId, call, subject, since, due, isOnCondition, lengths } = wait;
+  const { critical = [], excuses = [] } = declarations.get(queryId) ?? {};
+  const isLength = (name: string): boolean => isOnCondition && lengths.includes(name);
   return {
     queryId,
     call,
     subject,
     since,
     due,
-    countdown: lengths !== undefined && since !== undefined && !routine.some(isLength),
+    countdown: isOnCondition && since !== undefined && !isRoutine(wait, declarations),
     critical: critical.some(isLength),
     heldBy: excuses.find(({ param }) => isLength(param))?.cause,
   };
@@ -69,12 +73,12 @@ export async function countdowns(
     if (asset && outOfService.has(asset.id)) return;
     const last = asset && lastOf.get(keyOf(wait));
     if (asset && (!last || byDue(last, wait) < 0)) lastOf.set(keyOf(wait), wait);
-    const timer = wait.lengths && timerOf(wait, declarations);
+    const timer = wait.isOnCondition && timerOf(wait, declarations);
     if (timer && isShown(timer, asset)) timers.push({ ...timer, freezer: asset?.id });
   });
   await inSlices(lastOf.values(), (wait) => {
     const { id, reportedAt = now } = bySubject.get(wait.subject) as Asset;
-    if (!wait.lengths && now - reportedAt > 2 * (wait.due - now))
+    if (!wait.isOnCondition && !isRoutine(wait, declarations) && now - reportedAt > 2 * (wait.due - now))
       timers.push({ ...timerOf(wait, declarations), freezer: id });
   });
   return { shown: withLastOfHeld(timers.sort(byDue)), total };

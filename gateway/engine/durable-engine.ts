@@ -28,8 +28,10 @@ export interface Wait {
   call: string;
   /** What the row is about, such as `Freezer walk-in`, or a group's values. */
   subject: string;
-  /** Set for a wait on a condition: the names of the parameters that give it its length. */
-  lengths?: string[];
+  /** Whether it runs only because a condition holds, and not for an instant or a window. */
+  isOnCondition: boolean;
+  /** The names of the parameters and variables that give it its length. */
+  lengths: string[];
   /** When its condition became true, where it has such a time. */
   since?: number;
   /** Its real end, even where the queue entry is earlier. */

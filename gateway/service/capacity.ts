@@ -30,7 +30,16 @@ export interface Capacity {
   incidents: number;
 }
 
+/** Finding it plans every query, and an edit asks three times. */
+const capacities = new WeakMap<GatewayConfig, Capacity>();
+
 export function capacityOf(config: GatewayConfig): Capacity {
+  const capacity = capacities.get(config) ?? reckon(config);
+  capacities.set(config, capacity);
+  return capacity;
+}
+
+function reckon(config: GatewayConfig): Capacity {
   const operators = { asset: 0, incident: 0, gateway: 0 };
   const ownLabels = ownLabelsOf(config);
   for (const query of config.queries) operators[subjectOf(inspectQuery(query), ownLabels)] += countOperators(query);

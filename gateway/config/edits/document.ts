@@ -21,6 +21,7 @@ import { type Amendment, editedKeys, isInForce } from './overlay.js';
 
 type Path = Item['path'];
 
+const MERGE_KEYS = ['<<', 'Symbol(<<)'];
 const LISTS = { person: ['people'], rota: ['rotas'], account: ['console', 'users'] };
 
 /** Tells which amendment a problem lies in, if any. */
@@ -39,7 +40,7 @@ export function amend(file: YamlFile, items: Items, amendments: Amendment[]): Bl
   const { document } = file;
   const removed = new Set<unknown>();
   const blamed = new Map<string, Amendment>();
-  writeOutAliases(document);
+  const nodes = writeOutAliases(document);
   for (const [index, amendment] of amendments.filter(isInForce).entries()) {
     const item = items.get(keyOf(amendment));
     if (!amendment.staff) {
@@ -58,7 +59,7 @@ export function amend(file: YamlFile, items: Items, amendments: Amendment[]): Bl
     for (const key of editedKeys(amendment)) write(node, amendment, key, document);
     visit(node, { Node: (_, part) => void Object.assign(part, { range: [offset, offset, offset] }) });
   }
-  for (const list of nodesOf(document).filter(isSeq)) list.items = list.items.filter((it) => !removed.has(it));
+  for (const list of nodes.filter(isSeq)) list.items = list.items.filter((it) => !removed.has(it));
   return (place) => (place.file === file.name ? blamed.get(`${place.line}:${place.column}`) : undefined);
 }
 
@@ -81,18 +82,22 @@ export function textOf({ document }: YamlFile): string {
   return document.toString({ lineWidth: 0 });
 }
 
-/** So that an edit of one item changes no other that shares its anchor. */
-function writeOutAliases(document: Document): void {
-  if (nodesOf(document).some(isAlias))
+/** So that an edit of one item changes no other that shares its anchor. Returns the document's nodes. */
+function writeOutAliases(document: Document): Node[] {
+  let nodes = nodesOf(document);
+  if (nodes.some(isAlias)) {
     visit(document, { Alias: (_, alias) => alias.resolve(document)?.clone() as Node });
-  for (const node of nodesOf(document)) {
+    nodes = nodesOf(document);
+  }
+  for (const node of nodes) {
     if (node.anchor) node.anchor = undefined;
     if (isMap(node)) writeOutMerges(node);
   }
+  return nodes;
 }
 
 function writeOutMerges(map: YAMLMap): void {
-  const merge = map.items.find(({ key }) => isScalar(key) && ['<<', 'Symbol(<<)'].includes(String(key.value)));
+  const merge = map.items.find(({ key }) => isScalar(key) && MERGE_KEYS.includes(String(key.value)));
   if (!merge) return;
   map.items = map.items.filter((pair) => pair !== merge);
   for (const merged of (isSeq(merge.value) ? merge.value.items : [merge.value]).filter(isMap)) {

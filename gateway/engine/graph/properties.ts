@@ -1,7 +1,5 @@
 import { type Encoded, encode, type PropertyMap, type Value } from '../../cypher/index.js';
-
-const MAX_SHARED = 1000;
-const MAX_SHARED_CHARACTERS = 2000;
+import { sharedNames } from './shared-names.js';
 
 /** Names in their order, and the place of each. */
 interface Layout {
@@ -11,17 +9,16 @@ interface Layout {
   readonly pairs: readonly Encoded[];
 }
 
-const shared = new Map<string, Layout>();
+const layouts = new WeakMap<readonly string[], Layout>();
 
-function layoutOf(names: readonly string[]): Layout {
-  const key = JSON.stringify(names);
-  const layout = shared.get(key) ?? {
+function layoutOf(given: readonly string[]): Layout {
+  const names = sharedNames(given);
+  const layout = layouts.get(names) ?? {
     names,
     positions: new Map(names.map((name, position) => [name, position])),
     pairs: names.flatMap((name) => [name, null]),
   };
-  if (shared.size >= MAX_SHARED) shared.clear();
-  if (key.length <= MAX_SHARED_CHARACTERS) shared.set(key, layout);
+  layouts.set(names, layout);
   return layout;
 }
 

@@ -23,7 +23,7 @@ export interface CallSite {
   tableName: string;
   /** The call as the query has it, on one line. */
   text: string;
-  /** The parameters in its durations or instants. */
+  /** The parameters and variables in its durations or instants. */
   lengths: string[];
   /** The earlier columns that read the clock. A timer brings them up to date, as it would if they stood in the call. */
   clockColumns: readonly Column[];

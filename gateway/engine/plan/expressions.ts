@@ -72,7 +72,9 @@ export class Planner {
       text: print(call),
       clockColumns: chain.block.clockColumns,
       repeats: settings.some((arg) => volatilityOf(arg, bindings) === 'clock'),
-      lengths: settings.flatMap(descendants).flatMap((part) => (part.kind === 'parameter' ? [part.name] : [])),
+      lengths: settings
+        .flatMap(descendants)
+        .flatMap((part) => (part.kind === 'parameter' || part.kind === 'variable' ? [part.name] : [])),
       subjectSlots: Array.from(bindings.values(), ({ slot }) => slot),
     };
     chain.add(new TimeCall(chain.execution, site), `${fn.hasTimer ? 'timer' : 'mark'} for each row: ${site.text}`);

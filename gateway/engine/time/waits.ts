@@ -9,16 +9,16 @@ export function* waitsOf(queryId: string, marks: Marks): Generator<Wait> {
     const since = mark === undefined ? undefined : fn.since?.(mark);
     const { values } = row.refresh();
     const subject = subjectOf(subjectSlots.map((slot) => values[slot] ?? null));
-    const wait: Wait = { queryId, call: text, subject, due };
+    const wait: Wait = { queryId, call: text, subject, due, isOnCondition: fn.waitsOnCondition === true, lengths };
     if (since !== undefined) wait.since = since;
-    if (fn.waitsOnCondition) wait.lengths = lengths;
     yield wait;
   }
 }
 
+type Place = Pick<Wait, 'due' | 'subject' | 'call'>;
+
 /** Soonest first. */
-export const byDue = (a: Omit<Wait, 'lengths'>, b: Omit<Wait, 'lengths'>): number =>
-  a.due - b.due || order([a.subject, a.call], [b.subject, b.call]);
+export const byDue = (a: Place, b: Place): number => a.due - b.due || order([a.subject, a.call], [b.subject, b.call]);
 
 /** Its nodes, or failing those its relationships, or failing those its values. */
 function subjectOf(values: Value[]): string {
