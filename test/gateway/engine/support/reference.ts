@@ -121,7 +121,9 @@ export class Reference {
         ];
       });
     } else
-      tuples = surviving(input, (tuple) => [{ ...tuple, vars: columns(items, this.withCalls(expressions, tuple)) }]);
+      tuples = surviving(input, (tuple) => [
+        { ...tuple, calls: undefined, vars: columns(items, this.withCalls(expressions, tuple)) },
+      ]);
 
     tuples = surviving(tuples, (tuple) => {
       const keys = orderBy.map(({ expression, descending }) => {
