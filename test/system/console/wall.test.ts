@@ -62,7 +62,8 @@ test('it beeps for an alarm if asked to, and is still set to after loading a new
   page.on('request', (request) => asked.push(request.url()));
   await site.pass(5, { f1: THAWED });
   await expect.poll(beeps).toBeGreaterThanOrEqual(4);
-  expect(asked.filter((url) => !url.endsWith('changes') && !url.endsWith('main.js'))).toEqual([]);
+  // The browser fetches the tab's icon when it pleases.
+  expect(asked.filter((url) => !/(changes|main\.js|icon\.svg)$/.test(url))).toEqual([]);
 
   await page.route('**/main.js', (route) => route.fulfill({ headers: { ETag: '"next"' } }), { times: 1 });
   await Promise.all([page.waitForEvent('load'), site.pass(61)]);
