@@ -19,6 +19,9 @@ const REACHED_RETRY_MS = { first: 250, longest: 30_000 };
 /** By default a server takes messages of 4 KiB. */
 const MAX_LINE_LENGTH = 64 * 1024;
 
+/** What is published just as a connection opens comes twice: live, and among those that the server has kept. */
+const REMEMBERED_IDS = 100;
+
 /** An id goes into the next request's URL. */
 const event = z.object({ id: z.string().max(200), event: z.string(), message: z.string().default('') });
 
@@ -47,6 +50,7 @@ export class Subscription {
   readonly #unreached = new Backoff(UNREACHED_RETRY_MS.first, UNREACHED_RETRY_MS.longest);
   readonly #reached = new Backoff(REACHED_RETRY_MS.first, REACHED_RETRY_MS.longest);
   #since: string;
+  #latestIds: string[] = [];
 
   constructor(client: NtfyClient, topic: string, lastId: string | undefined, subscriber: Subscriber) {
     this.#client = client;
@@ -101,7 +105,8 @@ export class Subscription {
   #take({ id, event: type, message }: z.infer<typeof event>): void {
     if (type === 'open') this.#subscriber.onFault(undefined);
     else this.#reached.reset();
-    if (type !== 'message') return;
+    if (type !== 'message' || this.#latestIds.includes(id)) return;
+    this.#latestIds = [...this.#latestIds, id].slice(-REMEMBERED_IDS);
     this.#since = id;
     this.#subscriber.onMessage(message, id);
   }

@@ -66,6 +66,16 @@ test("a network's login page is taken neither for a delivery nor for a subscript
   await expect.poll(() => health().reason).toBe('replies cannot be read: the answer is not from an ntfy server');
 });
 
+test('a reply that comes both live and from the cache is heard once', async () => {
+  const server = await scriptedServer();
+  const { replies } = await startChannel(driver, { url: server.url, replies: 'replies' });
+  await expect.poll(() => server.streams).toHaveLength(1);
+  for (const [id, token] of ['b:live', 'a:older', 'b:live', 'c:live'].map((it) => it.split(':')))
+    server.streams[0].response.write(line('message', id, token));
+  server.streams[0].response.write(line('message', 'd', 'last'));
+  await expect.poll(() => replies.map(({ token }) => token)).toEqual(['live', 'older', 'live', 'last']);
+});
+
 test('a connection that falls silent is replaced, from the last reply', async () => {
   const server = await scriptedServer();
   const { replies, health } = await startChannel(driver, { url: server.url, replies: 'replies' });
