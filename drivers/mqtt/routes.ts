@@ -1,4 +1,5 @@
-import type { Captures, PayloadMapping } from '../kit/mapping/index.js';
+import { appended } from '../kit/appended.js';
+import type { Address, PayloadMapping } from '../kit/mapping/index.js';
 import type { TopicPattern } from './topic-pattern.js';
 
 /** A sensor sends on the same topic for years, so what fits it is remembered, within these bounds. */
@@ -11,7 +12,7 @@ export interface Route {
 
 export interface Match {
   mapping: PayloadMapping;
-  captures: Captures;
+  address: Address;
 }
 
 /** Finds the mappings of a topic. */
@@ -34,13 +35,14 @@ export class Routes {
 
   #search(topic: string): readonly Match[] | undefined {
     const levels = topic.split('/');
-    const fitting = this.#routes.flatMap(({ pattern, mapping }) => {
+    let matches: Match[] | undefined;
+    for (const { pattern, mapping } of this.#routes) {
       const captures = pattern.match(levels);
-      return captures ? [{ pattern, mapping, captures }] : [];
-    });
-    if (fitting.length === 0) return undefined;
-    // A list that `filter` has made has room for 17.
-    const matches = fitting.filter(({ pattern }) => !pattern.ignores(topic)).slice();
+      if (!captures) continue;
+      matches ??= [];
+      if (!pattern.ignores(topic)) matches = appended(matches, { mapping, address: mapping.addressOf(captures) });
+    }
+    if (!matches) return undefined;
     if (this.#remembered.size >= REMEMBERED.topics) this.#remembered.clear();
     if (topic.length <= REMEMBERED.characters) this.#remembered.set(topic, matches);
     return matches;

@@ -87,8 +87,8 @@ export class MqttSource extends SourceBase {
     if (matches.length === 0) return Promise.resolve();
     const payload = parsePayload(bytes);
     let readings: (Reading | Fault)[] = [];
-    for (const { mapping, captures } of matches) {
-      const more = mapping.read(payload, captures);
+    for (const { mapping, address } of matches) {
+      const more = mapping.readAt(address, payload);
       readings = readings.length === 0 ? more : readings.concat(more);
     }
     if (readings.length === 0) {

@@ -17,7 +17,9 @@ const noValues = (): Record<PlainKind, Map<string, Json | undefined>> => ({
 export class PendingFacts {
   mustSync = false;
   #elements = new Map<string, GraphElement | undefined>();
-  #reports = new Map<string, GraphElement | undefined>();
+  /** Each version knows its place here, which saves every reading a lookup by key. */
+  #reports: (GraphElement | undefined)[] = [];
+  #removedReports = new Set<string>();
   #values = noValues();
   #timers = new Map<string, { stored: number | undefined; due: number | undefined }>();
   #strays: TimerFact[] = [];
@@ -26,8 +28,16 @@ export class PendingFacts {
     this.#elements.set(key, element);
   }
 
-  writeReport(key: string, element: GraphElement | undefined): void {
-    this.#reports.set(key, element);
+  writeReport(before: GraphElement, after: GraphElement): void {
+    after.reportIndex = this.#hasReport(before) ? before.reportIndex : this.#reports.length;
+    this.#reports[after.reportIndex] = after;
+    if (this.#removedReports.size > 0) this.#removedReports.delete(after.key);
+  }
+
+  /** `reported` is the version that it holds, if that is known. */
+  removeReport(key: string, reported: GraphElement | undefined): void {
+    if (reported && this.#hasReport(reported)) this.#reports[reported.reportIndex] = undefined;
+    this.#removedReports.add(key);
   }
 
   write(kind: PlainKind, key: string, value: Json | undefined): void {
@@ -51,9 +61,9 @@ export class PendingFacts {
     this.#elements.forEach((element, key) => {
       facts.push({ kind: 'element', key, value: element && encodeElement(element) });
     });
-    this.#reports.forEach((element, key) => {
-      facts.push({ kind: 'report', key, value: element && encodeReport(element) });
-    });
+    for (const element of this.#reports)
+      if (element) facts.push({ kind: 'report', key: element.key, value: encodeReport(element) });
+    for (const key of this.#removedReports) facts.push({ kind: 'report', key, value: undefined });
     for (const kind of ['query', 'mark', 'row'] as const)
       for (const [key, value] of this.#values[kind]) facts.push({ kind, key, value });
 
@@ -65,9 +75,14 @@ export class PendingFacts {
       if (due !== undefined) queued.push({ due, key });
     }
     // Not `clear()`: V8 puts an old map's next table in the old generation too, and all that it has held ends up there.
-    [this.#elements, this.#reports, this.#values, this.#timers] = [new Map(), new Map(), noValues(), new Map()];
-    this.#strays = [];
+    [this.#elements, this.#removedReports, this.#values, this.#timers] = [new Map(), new Set(), noValues(), new Map()];
+    [this.#reports, this.#strays] = [[], []];
     this.mustSync = false;
     return { facts, queued, dequeued };
+  }
+
+  #hasReport(element: GraphElement): boolean {
+    const index = element.reportIndex;
+    return index >= 0 && index < this.#reports.length && this.#reports[index] === element;
   }
 }

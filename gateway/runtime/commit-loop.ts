@@ -58,14 +58,14 @@ export class CommitLoop {
     if (!this.#busy) {
       this.#busy = true;
       // Not at once: every socket that is ready in this turn of the event loop gets into the batch.
-      setImmediate(() => void this.#attempt());
+      setImmediate(this.#attempt);
     }
     return this.#next.promise;
   }
 
   /** Something has changed that may wait for the next commit, or for `flushInterval` at most. */
   commitEventually(): void {
-    if (!this.#closed) this.#cancelFlush ??= this.#clock.after(this.flushIntervalMs, () => void this.commit());
+    if (!this.#closed) this.#cancelFlush ??= this.#clock.after(this.flushIntervalMs, this.#flush);
   }
 
   /** Resolves once all that has happened so far is on disk, or the store is failing. */
@@ -96,7 +96,9 @@ export class CommitLoop {
     await waitAtMost(STALL_MS, this.#store.close());
   }
 
-  async #attempt(): Promise<void> {
+  readonly #flush = (): void => void this.commit();
+
+  readonly #attempt = async (): Promise<void> => {
     this.#retry = undefined;
     if (this.#closed) return;
     const stall = setTimeout(() => this.#setFailure(`a commit has hung for over ${STALL_MS / 1000} s`), STALL_MS);
@@ -119,16 +121,15 @@ export class CommitLoop {
     this.onProgress.call();
     this.#busy = false;
     if (this.#next) void this.commit();
-    else if (!this.#closed)
-      this.#cancelCheckpoint = this.#clock.after(CHECKPOINT_INTERVAL_MS, () => void this.commit());
-  }
+    else if (!this.#closed) this.#cancelCheckpoint = this.#clock.after(CHECKPOINT_INTERVAL_MS, this.#flush);
+  };
 
   #retryLater(waiters: Deferred | undefined, error: unknown): void {
     this.#next ??= deferred();
     if (waiters) this.#next.promise.then(waiters.resolve, waiters.reject);
     this.#setFailure(messageOf(error));
     if (this.#closed) this.#next.reject(error);
-    else this.#retry = setTimeout(() => void this.#attempt(), this.#backoff.nextMs());
+    else this.#retry = setTimeout(this.#attempt, this.#backoff.nextMs());
   }
 
   #cancelTimers(): void {

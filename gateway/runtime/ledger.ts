@@ -1,6 +1,6 @@
 import type { Log, QueryResult, Snapshot } from '../../drivers/sdk/index.js';
 import { type DurableEngine, FACT_KINDS, type Fact, type QueryDefinition, restoreEngine } from '../engine/index.js';
-import { KEPT_KINDS, type KeptKind, type StoredKind } from '../store/layout.js';
+import { KEPT_KINDS, type KeptKind, type StoredFact, type StoredKind } from '../store/layout.js';
 import type { OpenedStore } from '../store/open-store.js';
 import type { Batch } from '../store/store.js';
 import type { Clock } from './clock.js';
@@ -121,11 +121,10 @@ export class Ledger implements BatchMaker {
     const [engine, deadlines] = [this.engine.takeFacts(), this.deadlines.takeChanges()];
     const batch: Batch = {
       now: this.engine.now,
-      facts: [
-        ...engine.facts,
-        ...this.sources.takeFacts(),
-        ...KEPT_KINDS.flatMap((kind) => this.kept[kind].takeChanges()),
-      ],
+      facts: (engine.facts as StoredFact[]).concat(
+        this.sources.takeFacts(),
+        ...KEPT_KINDS.map((kind) => this.kept[kind].takeChanges()),
+      ),
       queued: engine.queued.concat(deadlines.queued),
       dequeued: engine.dequeued.concat(deadlines.dequeued),
       chunks: [],

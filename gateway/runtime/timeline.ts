@@ -7,6 +7,7 @@ import {
   InputError,
   type LateReading,
   type Log,
+  type QueryResult,
   type StoredElement,
   type Tick,
 } from '../../drivers/sdk/index.js';
@@ -139,14 +140,17 @@ export class Timeline implements GatewayTime {
     this.advance();
   }
 
-  /** Publishes a step's results, and lets the participants answer them. Only a source's input may wait for a commit. */
   #conclude(step: Step): void {
-    const { cause, results } = step;
+    if (this.#publish(step.cause, step.results)) this.tell(step);
+  }
+
+  /** Returns whether the participants must be told of the step. Only a source's input may wait for a commit. */
+  #publish(cause: Cause, results: QueryResult[]): boolean {
     const hasResults = results.length > 0;
     // An UPDATE that a timer causes is as urgent as a new row: it may be how the query raises its alarm.
     if (cause !== 'time' || hasResults || this.#ledger.engine.mustSync)
       this.#ledger.publish(results, cause !== 'input');
-    if (hasResults || cause === 'config') this.tell(step);
+    return hasResults || cause === 'config';
   }
 
   /** Lets the participants answer a step whose results have been published. */
@@ -204,7 +208,8 @@ export class Timeline implements GatewayTime {
     for (const { op, id } of changes)
       if (op === 'delete' && !undo.hasElement(sourceId, id)) this.#ledger.clocks.set(sourceId, id, undefined);
     this.onTransaction.call({ sourceId, changes, at, late, isDeclared: cause === 'config' });
-    this.#conclude({ at: engine.now, cause, results, transaction: { sourceId, changes, deleted } });
+    if (this.#publish(cause, results))
+      this.tell({ at: engine.now, cause, results, transaction: { sourceId, changes, deleted } });
   }
 
   /** The engine has yet to check the changes, so they may be of any shape. */

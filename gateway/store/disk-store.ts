@@ -13,11 +13,11 @@ import {
   type CommitRecord,
   chunkKey,
   commitKey,
-  committedFact,
   decodeChunk,
   decodeCommit,
   encodeChunk,
   encodeCommit,
+  encodeFacts,
   factKey,
   timerKey,
 } from './layout.js';
@@ -119,7 +119,7 @@ export class DiskStore implements Store {
       for (let old = this.#position.base; old < number; old++) writes.push({ type: 'del', key: commitKey(old) });
     }
     const position = { number, base: folds ? number : this.#position.base, digest: await this.#addUnwritten(writes) };
-    const text = JSON.stringify(folds ? [] : facts.map(committedFact));
+    const text = encodeFacts(folds ? [] : facts);
     const record = encodeCommit({ format: FORMATS.store, ...position, now }, text);
     writes.push({ type: 'put', key: commitKey(number), value: seal(commitKey(number), record) });
 

@@ -34,8 +34,11 @@ export interface StoredFact {
 /** A fact as a commit record lists it. One without a value is a removal. */
 export type CommittedFact = [kind: StoredKind, key: string, value?: Json];
 
-export function committedFact({ kind, key, value }: StoredFact): CommittedFact {
-  return value === undefined ? [kind, key] : [kind, key, value];
+export function encodeFacts(facts: readonly StoredFact[]): string {
+  // Not `map`, whose result may be taken to have holes, and then slows JSON.stringify.
+  const listed: CommittedFact[] = [];
+  for (const { kind, key, value } of facts) listed.push(value === undefined ? [kind, key] : [kind, key, value]);
+  return JSON.stringify(listed);
 }
 
 export interface CommitRecord {

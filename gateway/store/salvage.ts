@@ -9,7 +9,7 @@ import { type Disk, LevelDisk, type Write } from './disk.js';
 import { isEnvironmentFault } from './faults.js';
 import { installDraft, readFormat, writeDraft } from './folder.js';
 import { FORMATS } from './formats.js';
-import { commitKey, committedFact, encodeCommit, PREFIX } from './layout.js';
+import { commitKey, encodeCommit, encodeFacts, PREFIX } from './layout.js';
 import { damagedTables } from './tables.js';
 
 const COPY_PREFIX = 'damaged-';
@@ -99,7 +99,7 @@ export async function rewrite(folder: string, { disk, contents }: Examined, now:
       await draft.write(sound.map(([key, value]): Write => ({ type: 'put', key, value })));
     }
     const number = (contents.last?.number ?? 0) + 1;
-    const facts = JSON.stringify([...contents.unfolded].map(committedFact));
+    const facts = encodeFacts([...contents.unfolded]);
     // With no commit to tell, the facts may be of any format.
     const record = encodeCommit(
       { format: contents.last?.format ?? 1, number, base: number, now: contents.last?.now ?? now, digest },

@@ -106,13 +106,13 @@ export async function coldRoom({
     },
     /** Through the mapping, so `nan` is a fault. Nothing waits for it. */
     read(id, temp, more = {}) {
-      const reading = mapping.read((name) => ({ temp, ...more })[name], new Map([['id', id]]));
+      const reading = mapping.read((name) => ({ temp, ...more })[name], mapping.addressOf(new Map([['id', id]])));
       void feed.write('', [reading], { lazy: true });
     },
     /** One message with readings as [epoch ms, temp]. Resolves once it is on disk. */
     upload(id, ...readings) {
       const read = ([at, temp]) => ({
-        ...mapping.read((name) => ({ temp })[name], new Map([['id', id]])),
+        ...mapping.read((name) => ({ temp })[name], mapping.addressOf(new Map([['id', id]]))),
         measuredAt: at,
       });
       return feed.write('', readings.map(read));

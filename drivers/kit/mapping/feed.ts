@@ -2,8 +2,6 @@
 // the stored list and touches only the names of its own fields. Since `dispatch` applies a change before it returns,
 // that is right across messages, mappings, sources and restarts. Readings of one node in one input are merged first.
 import {
-  type Change,
-  type DispatchOptions,
   type Input,
   InputError,
   messageOf,
@@ -14,13 +12,13 @@ import {
 } from '../../sdk/index.js';
 import type { Stray } from '../../sdk/input-log.js';
 import { appended } from '../appended.js';
-import { elementIdOf } from '../own-nodes.js';
 import { Fault } from './fault.js';
 import { TimedInput, type TimingContext } from './measured-at.js';
-import type { Reading } from './node-mapping.js';
+import { type Entry, type Reading, senderOf } from './node-mapping.js';
 import type { Payload } from './payload.js';
 import type { PayloadMapping } from './payload-mapping.js';
 import { placed } from './placement.js';
+import { changeOf, type Transaction, Transactions } from './transactions.js';
 
 const DONE = Promise.resolve();
 
@@ -34,9 +32,10 @@ export interface FeedOptions {
 
 type Context = Pick<SourceContext, 'input'> & TimingContext;
 type Properties = Record<string, Input>;
-type Update = Change & { properties: Properties };
 
 const faultsOf = (stored: PropertyReader | undefined): string[] => (stored?.('faults') ?? []) as string[];
+
+const without = (names: string[], name: string): string[] => names.filter((other) => other !== name);
 
 /** Faults the fields whose `faultWhen` is raised, in this reading or, if it does not say, in the last that did. */
 function applyFlags({ mapping, values }: Reading, stored: PropertyReader | undefined): void {
@@ -56,7 +55,7 @@ function keepUnreported({ mapping, values }: Reading, stored: PropertyReader): b
   return values.size > 0;
 }
 
-function isUsable(reading: Reading | Fault | undefined): boolean {
+function isUsable(reading: Entry): boolean {
   if (!reading || reading instanceof Fault) return false;
   const { measured } = reading.mapping;
   for (const name of measured) {
@@ -66,7 +65,7 @@ function isUsable(reading: Reading | Fault | undefined): boolean {
   return measured.length === 0;
 }
 
-const isFault = (reading: Reading | Fault | undefined): boolean => reading instanceof Fault;
+const isFault = (reading: Entry): boolean => reading instanceof Fault;
 
 /** Dispatches a source's readings, and accounts for all of its input in its InputLog. Make it in `onStart`. */
 export class Feed {
@@ -83,25 +82,20 @@ export class Feed {
    * All that one input said, as one transaction for each source whose nodes it fills. Resolves as `dispatch` does,
    * and also for input that can never be used. If lazy, it never rejects.
    */
-  write(raw: RawInput, given: (Reading | Fault | undefined)[], options: FeedOptions = {}): Promise<void> {
+  write(raw: RawInput, given: Entry[], options: FeedOptions = {}): Promise<void> {
     const readings = placed(given, this.#context);
-    const byOwner = new Map<string | undefined, Update[]>();
+    const transactions = new Transactions(options.lazy);
     const { origin } = options;
     if (origin !== undefined && readings.length > 0 && !readings.some(isFault)) this.#context.input.mended(origin);
     const timed = TimedInput.of(readings, this.#context, options.replayed);
     for (const reading of timed?.current ?? readings) {
       if (reading instanceof Fault) this.#context.input.rejected(raw, reading.cause, origin);
-      else if (reading) this.#add(raw, reading, byOwner, options);
+      else if (reading) this.#add(raw, reading, transactions, options);
     }
-    const times = timed?.finish(byOwner, (late) => this.#propertiesOf(raw, late));
+    timed?.finish(transactions, this.#propertiesOf.bind(this, raw));
     let written = DONE;
-    for (const [into, changes] of byOwner) {
-      const next = this.#dispatch(
-        raw,
-        changes,
-        { into, lazy: options.lazy, ...times?.get(into) },
-        readings.some(isUsable),
-      );
+    for (const transaction of transactions.all) {
+      const next = this.#dispatch(raw, transaction, readings.some(isUsable));
       written = written === DONE ? next : Promise.all([written, next]).then(() => {});
     }
     return written;
@@ -118,19 +112,14 @@ export class Feed {
 
   /** What a late reading would have written. */
   #propertiesOf(raw: RawInput, late: Reading): Properties | undefined {
-    const byOwner = new Map<string | undefined, Update[]>();
-    this.#add(raw, late, byOwner, { isLate: true });
-    return byOwner.get(late.mapping.into)?.[0]?.properties;
+    const transactions = new Transactions();
+    this.#add(raw, late, transactions, { isLate: true });
+    return transactions.all[0]?.changes[0]?.properties;
   }
 
-  #add(
-    raw: RawInput,
-    reading: Reading,
-    byOwner: Map<string | undefined, Update[]>,
-    options: FeedOptions & { isLate?: true },
-  ): void {
-    const { label, into, constants, calibrations } = reading.mapping;
-    const sender = elementIdOf(label, reading.id);
+  #add(raw: RawInput, reading: Reading, transactions: Transactions, options: FeedOptions & { isLate?: true }): void {
+    const { label, into, calibrations } = reading.mapping;
+    const sender = senderOf(reading);
     const id = into === undefined ? sender : this.#context.recipientOf(sender, reading.values, into);
     const stored = id === undefined ? undefined : this.#context.propertiesOf(id, into);
     if (id === undefined || (!stored && into !== undefined)) {
@@ -140,19 +129,18 @@ export class Feed {
     applyFlags(reading, stored);
     if (options.replayed && reading.measuredAt === undefined && stored && !keepUnreported(reading, stored)) return;
 
-    const changes = byOwner.get(into) ?? [];
-    let change = changes.find((earlier) => earlier.id === id);
+    const transaction = transactions.into(into);
+    let change = changeOf(transaction, id);
     if (!change) {
       change = stored
         ? { op: 'update', id, properties: {} }
         : { op: 'update', id, labels: [label], properties: { faults: [] } };
-      byOwner.set(into, appended(changes, change));
+      transaction.changes = appended(transaction.changes, change);
     }
-    const { properties } = change;
-    Object.assign(properties, constants);
-    for (const name of reading.captures.keys()) properties[name] = reading.captures.get(name) as string;
+    const properties = Object.assign(change.properties, reading.address.properties);
     properties.id = id === sender ? reading.id : (stored?.('id') as string);
-    for (const [name, read] of reading.values) {
+    for (const name of reading.values.keys()) {
+      const read = reading.values.get(name) as Input | Fault;
       const value = typeof read === 'number' ? (calibrations.get(name)?.apply(read, stored, properties) ?? read) : read;
       const faults = (properties.faults as string[] | undefined) ?? faultsOf(stored);
       if (value instanceof Fault) {
@@ -161,7 +149,7 @@ export class Feed {
       } else {
         properties[name] = value;
         if (!faults.includes(name) || options.isLate) continue;
-        properties.faults = faults.filter((other) => other !== name);
+        properties.faults = without(faults, name);
         this.#context.input.mended(`${name} of ${id}`);
       }
     }
@@ -173,14 +161,16 @@ export class Feed {
     this.#context.input.rejected(raw, `${name} of ${id}: ${cause}`, `${name} of ${id}`, isOver);
   }
 
-  #turnAway(raw: RawInput, { mapping: { label, into = '' }, id, values }: Reading, isSwappedOut: boolean): void {
+  #turnAway(raw: RawInput, reading: Reading, isSwappedOut: boolean): void {
+    const { id, values } = reading;
+    const { label, into = '' } = reading.mapping;
     const cause = isSwappedOut
       ? `the ${label} "${id}" has another sensor now: switch this one off, or give it to an asset`
       : `the inventory "${into}" has no ${label} with the id "${id}": add it, or correct the sensor's id`;
     const plain = [...values].filter((entry): entry is [string, Stray['values'][string]] =>
       ['number', 'boolean'].includes(typeof entry[1]),
     );
-    const sender = elementIdOf(label, id);
+    const sender = senderOf(reading);
     const isKnown = (): boolean => {
       const recipient = this.#context.recipientOf(sender, values, into);
       return recipient !== undefined && this.#context.propertiesOf(recipient, into) !== undefined;
@@ -189,21 +179,24 @@ export class Feed {
     this.#context.input.stray({ id, label, inventory: into, values: Object.fromEntries(plain) }, isKnown);
   }
 
-  #dispatch(raw: RawInput, changes: Change[], options: DispatchOptions, hasValue: boolean): Promise<void> {
-    const { input } = this.#context;
-    const commit = this.#source.dispatch(changes, options);
+  #dispatch(raw: RawInput, transaction: Transaction, hasValue: boolean): Promise<void> {
+    const commit = this.#source.dispatch(transaction.changes, transaction);
     // Dispatches of one commit share a promise, and a refusal has its own. Sharing ours too lets callers wait in bulk.
-    if (commit === this.#last?.commit && options.lazy === this.#last.lazy) {
-      input.accepted(raw, changes, hasValue);
-      return this.#last.written;
-    }
+    if (commit !== this.#last?.commit || transaction.lazy !== this.#last.lazy)
+      return this.#follow(commit, raw, transaction, hasValue);
+    this.#context.input.accepted(raw, transaction.changes, hasValue);
+    return this.#last.written;
+  }
+
+  #follow(commit: Promise<void>, raw: RawInput, { changes, lazy }: Transaction, hasValue: boolean): Promise<void> {
+    const { input } = this.#context;
     let isRefused = false;
     const written = commit.catch((error: unknown) => {
       isRefused = true;
-      if (!(error instanceof InputError || options.lazy)) throw error;
+      if (!(error instanceof InputError || lazy)) throw error;
       input.rejected(raw, messageOf(error));
     });
-    this.#last = { commit, written, lazy: options.lazy };
+    this.#last = { commit, written, lazy };
     // A refusal is known at once, so its handler runs before this one. The commit may be a long time coming.
     void DONE.then(() => {
       if (!isRefused) input.accepted(raw, changes, hasValue);

@@ -8,6 +8,7 @@ export { Decoded, Qualified } from './decoded.js';
 export { Fault } from './fault.js';
 export { Feed, type FeedOptions } from './feed.js';
 export {
+  type Address,
   type Captures,
   type MappingOptions,
   mappingOptions,

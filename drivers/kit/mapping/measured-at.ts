@@ -1,14 +1,13 @@
 // A mapping's `measuredAt`: sorts the readings of one input into those that are current and those that are late.
-import type { Change, DeviceClock, DispatchOptions, Input, LateReading, SourceContext } from '../../sdk/index.js';
-import { elementIdOf } from '../own-nodes.js';
+import type { DeviceClock, Input, SourceContext } from '../../sdk/index.js';
 import { type ClockState, judge, type Sample } from './device-clock.js';
 import { Fault } from './fault.js';
 import { Field } from './field.js';
-import type { MappingOptions, Reading } from './node-mapping.js';
+import { type Entry, type MappingOptions, type Reading, senderOf } from './node-mapping.js';
+import { changeOf, type Transactions } from './transactions.js';
 
 export type TimingContext = Pick<SourceContext, 'clock' | 'clockOf' | 'propertiesOf' | 'recipientOf' | 'reportedAt'>;
 
-type Entry = Reading | Fault | undefined;
 type States = Record<string, ClockState>;
 
 /** The readings that one input has for one node. */
@@ -62,37 +61,29 @@ export class TimedInput {
     this.current.push(...others);
   }
 
-  /**
-   * Stamps the changes that `current` has given, by owner, and returns what goes with each owner's. `propertiesOf` gives
-   * what a reading would write.
-   */
-  finish(
-    byOwner: Map<string | undefined, Change[]>,
-    propertiesOf: (reading: Reading) => Record<string, Input> | undefined,
-  ): Map<string | undefined, DispatchOptions> {
-    const extras = new Map<string | undefined, { late: LateReading[]; clocks: Map<string, DeviceClock> }>();
+  /** Stamps the changes that `current` has given, and adds the rest. `propertiesOf` gives what a reading would write. */
+  finish(transactions: Transactions, propertiesOf: (reading: Reading) => Record<string, Input> | undefined): void {
     for (const { id, into, clock, stamps, late } of this.#nodes) {
-      const changes = byOwner.get(into) ?? [];
-      const extra = extras.get(into) ?? { late: [], clocks: new Map<string, DeviceClock>() };
       // Even a repeat is dispatched, so that it is acknowledged no sooner than what it repeats is on disk.
-      byOwner.set(into, changes);
-      extras.set(into, extra);
-      extra.clocks.set(id, clock);
-      const change = changes.find((it) => it.id === id);
+      const transaction = transactions.into(into);
+      transaction.late ??= [];
+      transaction.clocks ??= new Map();
+      transaction.clocks.set(id, clock);
+      const change = changeOf(transaction, id);
       if (change && Object.keys(stamps).length > 0) change.measuredAt = stamps;
       for (const reading of late.filter(({ mapping }) => mapping.measured.length > 0)) {
         const written = propertiesOf(reading);
         const properties = Object.fromEntries(namesOf(reading).map((name) => [name, written?.[name] ?? null]));
-        extra.late.push({ id, at: reading.measuredAt as number, properties });
+        transaction.late.push({ id, at: reading.measuredAt as number, properties });
       }
     }
-    return extras;
   }
 
   /** Undefined for a reading that no node takes. */
-  #batchFor({ mapping: { label, into }, id: sender, values }: Reading, batches: Map<string, Batch>): Batch | undefined {
-    const own = elementIdOf(label, sender);
-    const id = into === undefined ? own : this.#context.recipientOf(own, values, into);
+  #batchFor(reading: Reading, batches: Map<string, Batch>): Batch | undefined {
+    const { into } = reading.mapping;
+    const own = senderOf(reading);
+    const id = into === undefined ? own : this.#context.recipientOf(own, reading.values, into);
     if (id === undefined) return undefined;
     const key = JSON.stringify([into, id]);
     if (!batches.has(key) && (into === undefined || this.#context.propertiesOf(id, into)))

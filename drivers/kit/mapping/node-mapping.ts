@@ -1,5 +1,6 @@
 import type { Assets } from '../../sdk/asset.js';
 import type { Input, PropertyReader, Site } from '../../sdk/index.js';
+import { elementIdOf } from '../own-nodes.js';
 import { Calibration } from './calibration.js';
 import { Fault } from './fault.js';
 import { Field } from './field.js';
@@ -7,16 +8,26 @@ import { type UnitFinder, unitFinder } from './node-unit.js';
 import { MAX_ID_LENGTH, type NodeSettings } from './settings.js';
 
 const PLACEHOLDER = /\{([^{}]+)\}/;
+const NO_VALUES: ReadonlyMap<string, never> = new Map<string, never>();
 
 /** Texts that a source takes from outside the payload, such as a topic's `{id}`. */
 export type Captures = ReadonlyMap<string, string>;
-export const NO_CAPTURES: Captures = new Map();
+
+/** What a mapping makes of captures, before it has seen a field. It serves every message that has the same. */
+export interface Address {
+  readonly captures: Captures;
+  /** What each reading writes besides its id and fields: the mapping's constants, and the captures. */
+  readonly properties: Readonly<Record<string, Input>>;
+  /** Both are known unless a field is part of the id. */
+  readonly id: string | undefined;
+  readonly elementId: string | undefined;
+}
 
 /** What one message or poll says of one node. */
 export interface Reading {
   mapping: NodeMapping;
   id: string;
-  captures: Captures;
+  address: Address;
   /** The fields that were there. */
   values: Map<string, Input | Fault>;
   /** By its device's clock, in epoch ms. Without it, the reading is stamped on arrival. */
@@ -24,6 +35,13 @@ export interface Reading {
   /** The raw values that involve a unit. Until `inUnitsOf`, their fields' values are those for a node with no unit. */
   withUnits?: Map<string, unknown>;
 }
+
+/** What a mapping has read: a reading, why there is none, or nothing. */
+export type Entry = Reading | Fault | undefined;
+
+/** The element that a reading was sent for. An inventory may give it to another. */
+export const senderOf = ({ mapping, id, address }: Reading): string =>
+  id === address.id ? (address.elementId as string) : elementIdOf(mapping.label, id);
 
 export interface MappingOptions {
   /** For a datetime without an offset. */
@@ -63,7 +81,8 @@ export function idFault(id: string): Fault | undefined {
 export class NodeMapping {
   readonly label: string;
   readonly into: string | undefined;
-  readonly constants: Readonly<Record<string, Input>>;
+  /** For input that has no captures. */
+  readonly address: Address;
   /** Each field that has a `faultWhen`, with the boolean field that it names. */
   readonly flags: readonly { field: string; flag: string }[];
   /** The fields that are not part of the id. */
@@ -72,7 +91,8 @@ export class NodeMapping {
   readonly calibrations: ReadonlyMap<string, Calibration>;
   /** The field that tells apart senders which have the same id. */
   readonly splitBy: string | undefined;
-  readonly #fields: readonly { name: string; field: Field; findUnit: UnitFinder }[];
+  readonly #constants: Readonly<Record<string, Input>>;
+  readonly #fields: readonly { name: string; field: Field; findUnit: UnitFinder; isMeasured: boolean }[];
   /** Literal text and placeholders' names by turns. */
   readonly #idPieces: readonly string[];
 
@@ -83,39 +103,53 @@ export class NodeMapping {
     this.label = settings.label;
     this.splitBy = splits ? splitBy : undefined;
     this.into = settings.into ?? options.into;
-    this.constants = settings.properties ?? {};
+    this.#constants = settings.properties ?? {};
     this.flags = entries.flatMap(([field, { faultWhen }]) => (faultWhen ? [{ field, flag: faultWhen }] : []));
     this.measured = Object.keys(fields).filter((name) => !idNames.includes(name));
     this.calibrations = new Map(
-      this.measured.map((name) => [name, new Calibration(name, this.measured, this.constants)]),
+      this.measured.map((name) => [name, new Calibration(name, this.measured, this.#constants)]),
     );
     this.#fields = entries.map(([name, field]) => ({
       name,
       field: new Field(idNames.includes(name) ? { ...field, type: 'string' } : field, options),
       findUnit: unitFinder(options.assets?.kinds ?? [], settings.label, name),
+      isMeasured: this.measured.includes(name),
     }));
     this.#idPieces = id.split(PLACEHOLDER);
+    this.address = this.addressOf(new Map());
+  }
+
+  addressOf(captures: Captures): Address {
+    let properties = this.#constants;
+    for (const name of captures.keys())
+      if (name !== 'id') properties = { ...properties, [name]: captures.get(name) as string };
+    const id = this.#idOf(NO_VALUES, captures);
+    return id instanceof Fault
+      ? { captures, properties, id: undefined, elementId: undefined }
+      : { captures, properties, id, elementId: elementIdOf(this.label, id) };
   }
 
   /**
    * `rawOf` gives a field's raw value (see Field#read), a Fault, or undefined if it is absent.
    * The answer is undefined if every measured field is absent, and a Fault if there is no telling which node is meant.
    */
-  read(rawOf: (field: string) => unknown, captures = NO_CAPTURES): Reading | Fault | undefined {
+  read(rawOf: (field: string) => unknown, address = this.address): Entry {
     const values = new Map<string, Input | Fault>();
     let withUnits: Reading['withUnits'];
-    for (const { name, field } of this.#fields) {
+    let hasNews = this.measured.length === 0;
+    for (const { name, field, isMeasured } of this.#fields) {
       const raw = rawOf(name);
       if (raw === undefined) continue;
+      hasNews ||= isMeasured;
       values.set(name, raw instanceof Fault ? raw : field.read(raw));
       if (raw instanceof Fault || !field.involvesUnit(raw)) continue;
       withUnits ??= new Map();
       withUnits.set(name, raw);
     }
-    if (this.measured.length > 0 && !this.measured.some((name) => values.has(name))) return undefined;
-    const id = this.#idOf(values, captures);
-    values.delete('id');
-    return id instanceof Fault ? id : { mapping: this, id, captures, values, withUnits };
+    if (!hasNews) return undefined;
+    const id = address.id ?? this.#idOf(values, address.captures);
+    if (values.has('id')) values.delete('id');
+    return id instanceof Fault ? id : { mapping: this, id, address, values, withUnits };
   }
 
   /** The reading's values, in the units of the node that has these properties. */
@@ -123,7 +157,7 @@ export class NodeMapping {
     const values = new Map(reading.values);
     const propertyOf = (name: string): Input | undefined => {
       const sent = values.get(name);
-      return typeof sent === 'string' ? sent : (this.constants[name] ?? node?.(name));
+      return typeof sent === 'string' ? sent : (this.#constants[name] ?? node?.(name));
     };
     for (const { name, field, findUnit } of this.#fields) {
       if (reading.withUnits?.has(name)) values.set(name, field.read(reading.withUnits.get(name), findUnit(propertyOf)));
@@ -131,7 +165,7 @@ export class NodeMapping {
     return values;
   }
 
-  #idOf(values: Reading['values'], captures: Captures): string | Fault {
+  #idOf(values: ReadonlyMap<string, Input | Fault>, captures: Captures): string | Fault {
     let id = this.#idPieces[0] as string;
     for (let index = 1; index < this.#idPieces.length; index += 2) {
       const name = this.#idPieces[index] as string;

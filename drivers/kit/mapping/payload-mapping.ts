@@ -2,7 +2,14 @@ import { appended } from '../appended.js';
 import { Fault, quote } from './fault.js';
 import { Field } from './field.js';
 import { withTime } from './measured-at.js';
-import { type Captures, type MappingOptions, NO_CAPTURES, NodeMapping, type Reading } from './node-mapping.js';
+import {
+  type Address,
+  type Captures,
+  type Entry,
+  type MappingOptions,
+  NodeMapping,
+  type Reading,
+} from './node-mapping.js';
 import { formatPath, type Item, itemsAt, type Path, valueAt, wholeItem } from './path.js';
 import type { Payload } from './payload.js';
 import { type RawReader, rawReader } from './raw-value.js';
@@ -39,7 +46,16 @@ export class PayloadMapping {
   }
 
   /** Empty if the mapping does not fit the payload. */
-  read(payload: Payload, captures = NO_CAPTURES): (Reading | Fault)[] {
+  read(payload: Payload, captures?: Captures): (Reading | Fault)[] {
+    return this.readAt(captures ? this.addressOf(captures) : this.#node.address, payload);
+  }
+
+  /** For a source that hears the same captures again and again, and keeps their address for `readAt`. */
+  addressOf(captures: Captures): Address {
+    return this.#node.addressOf(captures);
+  }
+
+  readAt(address: Address, payload: Payload): (Reading | Fault)[] {
     const { measuredAt, history } = this.#settings;
     const items = this.#itemsOf(payload);
     if (items.length > MAX_ITEMS) return [new Fault(`each finds more than ${MAX_ITEMS} items`)];
@@ -47,7 +63,7 @@ export class PayloadMapping {
     let storedCount = 0;
     for (const item of items) {
       if (!this.#passes(item)) continue;
-      const reading = this.#read(item, captures, measuredAt);
+      const reading = this.#read(item, address, measuredAt);
       if (reading) readings = appended(readings, reading);
       if (!history) continue;
       const stored = itemsAt(item, history.each);
@@ -55,7 +71,7 @@ export class PayloadMapping {
       if (storedCount > MAX_ITEMS) return [...readings, new Fault(`history has more than ${MAX_ITEMS} items`)];
       const sentAt = measuredAt && timeOf(valueAt(item, measuredAt), this.#options);
       for (const old of stored) {
-        const late = believed(this.#read(old, captures, history.measuredAt), sentAt);
+        const late = believed(this.#read(old, address, history.measuredAt), sentAt);
         if (late) readings.push(late);
       }
     }
@@ -86,12 +102,12 @@ export class PayloadMapping {
     );
   }
 
-  #read(item: Item, captures: Captures, measuredAt: Path | undefined): Reading | Fault | undefined {
+  #read(item: Item, address: Address, measuredAt: Path | undefined): Entry {
     const rawOf = (name: string): unknown =>
       this.#settings.ignoreNull && valueAt(item, this.#pathOf(name)) === null
         ? undefined
         : this.#readers.get(name)?.(item);
-    const reading = this.#node.read(rawOf, captures);
+    const reading = this.#node.read(rawOf, address);
     return reading && measuredAt ? withTime(reading, valueAt(item, measuredAt), this.#options) : reading;
   }
 
@@ -103,15 +119,19 @@ export class PayloadMapping {
     const { each, matchAs } = this.#settings;
     if (value === undefined) return [];
     const items = each ? itemsAt(wholeItem(value), each) : [wholeItem(value)];
-    if (matchAs === undefined) return items;
-    return items.map((item) =>
-      item.value instanceof Object ? { ...item, value: { [matchAs]: item.match, ...item.value } } : item,
-    );
+    return matchAs === undefined ? items : withMatches(items, matchAs);
   }
 
   #passes(item: Item): boolean {
-    return this.#where.every(({ path, wanted }) => equalsLoosely(valueAt(item, path), wanted));
+    for (const { path, wanted } of this.#where) if (!equalsLoosely(valueAt(item, path), wanted)) return false;
+    return true;
   }
+}
+
+function withMatches(items: Item[], key: string): Item[] {
+  return items.map((item) =>
+    item.value instanceof Object ? { ...item, value: { [key]: item.match, ...item.value } } : item,
+  );
 }
 
 function timeOf(raw: unknown, options: MappingOptions): number | undefined {
@@ -120,7 +140,7 @@ function timeOf(raw: unknown, options: MappingOptions): number | undefined {
 }
 
 /** A live reading from a wrong clock is stamped on arrival. A stored one is known not to be live, so it is dropped. */
-function believed(stored: Reading | Fault | undefined, sentAt = Infinity): Reading | Fault | undefined {
+function believed(stored: Entry, sentAt = Infinity): Entry {
   if (!stored || stored instanceof Fault) return stored;
   const { measuredAt = 0 } = stored;
   if (measuredAt >= EARLIEST_MS && measuredAt <= sentAt + LEEWAY_MS) return stored;

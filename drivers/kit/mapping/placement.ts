@@ -2,7 +2,7 @@
 import type { PropertyReader, SourceContext } from '../../sdk/index.js';
 import { elementIdOf } from '../own-nodes.js';
 import { Fault } from './fault.js';
-import { idFault, type Reading } from './node-mapping.js';
+import { type Entry, idFault, type Reading } from './node-mapping.js';
 
 type Graph = Pick<SourceContext, 'propertiesOf' | 'recipientOf'>;
 
@@ -31,8 +31,6 @@ function splitId(reading: Reading, graph: Graph): string {
   return isAlike ? `${id}-${own}` : id;
 }
 
-type Entry = Reading | Fault | undefined;
-
 const needsGraph = (entry: Entry): entry is Reading =>
   entry !== undefined && !(entry instanceof Fault) && (entry.withUnits ?? entry.mapping.splitBy) !== undefined;
 
@@ -42,6 +40,9 @@ function place(reading: Reading, graph: Graph): Reading | Fault {
   return (id === reading.id ? undefined : idFault(id)) ?? { ...reading, id, values };
 }
 
+const placeEach = (entries: Entry[], graph: Graph): Entry[] =>
+  entries.map((entry) => (needsGraph(entry) ? place(entry, graph) : entry));
+
 export function placed(entries: Entry[], graph: Graph): Entry[] {
-  return entries.some(needsGraph) ? entries.map((entry) => (needsGraph(entry) ? place(entry, graph) : entry)) : entries;
+  return entries.some(needsGraph) ? placeEach(entries, graph) : entries;
 }

@@ -15,7 +15,7 @@ export class Turns {
 
   /** Whether `reader` may handle a packet now. If not, it is pumped in a later turn. */
   take(reader: Reader): boolean {
-    if (this.#left === PACKETS_PER_TURN) setImmediate(() => this.#begin());
+    if (this.#left === PACKETS_PER_TURN) setImmediate(this.#begin);
     if (this.#left === 0) {
       this.#waiting.add(reader);
       return false;
@@ -24,12 +24,12 @@ export class Turns {
     return true;
   }
 
-  #begin(): void {
+  readonly #begin = (): void => {
     this.#left = PACKETS_PER_TURN;
     for (const reader of this.#waiting) {
       if (this.#left === 0) return;
       this.#waiting.delete(reader);
       reader.pump();
     }
-  }
+  };
 }

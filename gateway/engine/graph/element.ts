@@ -10,9 +10,10 @@ export class GraphNode extends Node {
   earlier: EarlierReports = undefined;
   /** What `reportedNames` gives, once that is known. */
   reported: readonly string[] | undefined = undefined;
-  /** These two are set by the graph. */
+  /** Set by the graph. */
   number = -1;
-  isStoredAsReport = false;
+  /** Its place among the reports of its commit, or -1 if it is stored whole. */
+  reportIndex = -1;
 }
 
 export class GraphRelationship extends Relationship {
@@ -20,9 +21,10 @@ export class GraphRelationship extends Relationship {
   earlier: EarlierReports = undefined;
   /** What `reportedNames` gives, once that is known. */
   reported: readonly string[] | undefined = undefined;
-  /** These two are set by the graph. */
+  /** Set by the graph. */
   number = -1;
-  isStoredAsReport = false;
+  /** Its place among the reports of its commit, or -1 if it is stored whole. */
+  reportIndex = -1;
 }
 
 /** One version of an element that a source sent. What it says never changes, so rows and history can hold on to it. */

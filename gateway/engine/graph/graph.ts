@@ -77,9 +77,9 @@ export class Graph {
     const element = this.find(key);
     const reported = element && withReport(element, value);
     if (reported) {
-      reported.isStoredAsReport = true;
+      reported.reportIndex = 0;
       this.#replace(element, reported);
-    } else this.#pending?.writeReport(key, undefined);
+    } else this.#pending?.removeReport(key, undefined);
   }
 
   commit(sourceId: string, touches: readonly Touch<GraphElement>[]): void {
@@ -114,12 +114,11 @@ export class Graph {
 
   #write(key: string, before: GraphElement | undefined, after: GraphElement | undefined): void {
     if (before && after && isRepeat(before, after)) {
-      after.isStoredAsReport = true;
-      this.#pending?.writeReport(key, after);
+      this.#pending?.writeReport(before, after);
       return;
     }
     this.#pending?.writeElement(key, after);
-    if (before?.isStoredAsReport) this.#pending?.writeReport(key, undefined);
+    if (before && before.reportIndex >= 0) this.#pending?.removeReport(key, before);
   }
 
   #add(sourceId: string, element: GraphElement): void {

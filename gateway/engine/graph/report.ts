@@ -19,14 +19,22 @@ export function isRepeat(before: GraphElement, after: GraphElement): boolean {
   );
 }
 
+/** By the names reported. A copy has no holes, which would slow JSON.stringify. */
+const blanks = new WeakMap<readonly string[], Json[]>();
+
+function blankFor(names: readonly string[]): Json[] {
+  const blank: Json[] = [null];
+  for (const name of names) blank.push(name, null);
+  blanks.set(names, blank);
+  return blank;
+}
+
 export function encodeReport(element: GraphElement): Json {
   const names = reportedNames(element);
-  const report = new Array<Json>(1 + 2 * names.length);
+  const report = (blanks.get(names) ?? blankFor(names)).slice();
   report[0] = element.changedAt;
-  names.forEach((name, i) => {
-    report[2 * i + 1] = name;
-    report[2 * i + 2] = encode(element.properties.get(name) as Value);
-  });
+  for (let i = 0; i < names.length; i++)
+    report[2 * i + 2] = encode(element.properties.get(names[i] as string) as Value);
   return report;
 }
 

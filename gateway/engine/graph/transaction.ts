@@ -5,7 +5,15 @@ import { appended } from '../../../drivers/kit/appended.js';
 import { type Change, InputError } from '../../../drivers/sdk/index.js';
 import { EvaluationError, fromInput, isList, isMap, type Value } from '../../cypher/index.js';
 import { formatCount, LIMITS } from '../limits.js';
-import { type Content, elementKey, type GraphElement, GraphNode, makeElement, reportedNames } from './element.js';
+import {
+  type Content,
+  elementKey,
+  type GraphElement,
+  GraphNode,
+  makeElement,
+  reportedAt,
+  reportedNames,
+} from './element.js';
 import type { Graph, Touch } from './graph.js';
 import { Properties } from './properties.js';
 import { type EarlierReports, reportsOf, timesOf } from './report-times.js';
@@ -76,7 +84,13 @@ function applyChange(touch: Staged, change: Change, at: number): GraphElement | 
   if (change.measuredAt !== undefined) readTimes(content, change.measuredAt, given);
   const element = makeElement(key, old?.id ?? change.id, content);
   if (repeats && element.earlier === old.earlier) element.reported = old.reported;
+  if (old && change.measuredAt && goesBack(old, element, change.measuredAt)) touch.altered = undefined;
   return element;
+}
+
+/** Whether a property now counts as reported earlier than it did, which no heartbeat may sleep through. */
+function goesBack(old: GraphElement, element: GraphElement, times: Record<string, number>): boolean {
+  return Object.keys(times).some((name) => (reportedAt(element, name) ?? 0) < (reportedAt(old, name) ?? 0));
 }
 
 function readTimes(content: Content, times: Record<string, number>, given: Given): void {
@@ -124,7 +138,7 @@ function readProperties(touch: Staged, given: Given, keepsOthers: boolean): Prop
   const old = touch.after?.properties ?? Properties.NONE;
   const values = keepsOthers ? old.values.slice() : old.values.map((): Value => null);
   let names: string[] | undefined;
-  for (const name of Object.keys(given)) {
+  for (const name in given) {
     const input = given[name];
     const position = old.positionOf(name);
     if (input === undefined || (input === null && position === undefined)) continue;

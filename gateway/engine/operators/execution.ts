@@ -24,7 +24,7 @@ export class Execution extends Budget {
   slotCount = 0;
   stateCount = 0;
   operatorCount = 0;
-  /** How often a filter or an UNWIND that had no rows has handed one on. */
+  /** How often an operator has come to heed deltas that it ignored, as a filter does when it passes its first row. */
   openings = 0;
   /** Where scans put their nodes. */
   readonly scanSlots: number[] = [];

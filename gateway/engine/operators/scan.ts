@@ -137,7 +137,7 @@ export class Scan extends Matcher<Pair> {
     return bit;
   }
 
-  /** Reading after reading asks the same, and the answer holds until some step gains its first row. */
+  /** Reading after reading asks the same, and the answer holds until some operator opens to more. */
   #isIgnored(delta: Delta): boolean {
     const { openings } = this.execution;
     if (this.#ignored.delta === delta && this.#ignored.openings === openings) return true;

@@ -1,4 +1,4 @@
-import type { Value } from '../../cypher/index.js';
+import { instantMs, type Value } from '../../cypher/index.js';
 import { unchanged } from '../equality.js';
 import type { Json } from '../facts.js';
 import type { Cell, Table } from '../time/marks.js';
@@ -19,6 +19,8 @@ export interface CallSite {
   /** What makes it evaluate again, besides its timer, and the bit of its own value. */
   reads: Delta;
   bit: Delta;
+  /** Only for a heartbeat (see plan/heartbeat.ts): what it reads besides its element's reports. */
+  heartbeatReads: Delta | undefined;
   /** `FUNCTION.FINGERPRINT`, under which its marks are kept. */
   tableName: string;
   /** The call as the query has it, on one line. */
@@ -44,6 +46,8 @@ export class TimeCall extends Operator {
   readonly #cells = new RowState<Cell | false>(this.execution);
   readonly #due = new Worklist<Cell>();
   readonly #call: RowInvocation;
+  /** Only for a heartbeat: the rows whose timers are not running, so that a report may do more than put one off. */
+  readonly #stopped: Set<Row> | undefined;
 
   constructor(
     execution: Execution,
@@ -53,6 +57,7 @@ export class TimeCall extends Operator {
     this.#table = execution.marks.use(site.tableName);
     this.#table.call = this;
     this.#call = new RowInvocation(site.args, execution);
+    this.#stopped = site.heartbeatReads === undefined ? undefined : new Set();
   }
 
   /** The cell's timer has ended. */
@@ -60,6 +65,18 @@ export class TimeCall extends Operator {
     cell.isDue = true;
     this.execution.hasDue = true;
     this.#due.add(cell);
+  }
+
+  /** Puts off a heartbeat's timer by the reports that its row has not seen. */
+  catchUp(cell: Cell): void {
+    const { row } = cell;
+    if (!this.#stopped || !row || cell.due === Infinity) return;
+    try {
+      const deadline = this.site.args[1]?.(row.refresh().values, row) ?? null;
+      cell.due = Math.max(cell.due, instantMs(deadline, this.site.text) ?? cell.due);
+    } catch {
+      // The timer then ends early, and the row's own evaluation meets the error.
+    }
   }
 
   put(row: Row, changed: boolean, delta = UNTRACKED): void {
@@ -75,7 +92,8 @@ export class TimeCall extends Operator {
   }
 
   override ignores(delta: Delta): boolean {
-    return (this.site.reads & delta) === 0 && this.next.ignores(delta);
+    const reads = this.#stopped?.size === 0 ? (this.site.heartbeatReads as Delta) : this.site.reads;
+    return (reads & delta) === 0 && this.next.ignores(delta);
   }
 
   /** A due row that an earlier operator has put or dropped in this step has been dealt with. */
@@ -93,6 +111,7 @@ export class TimeCall extends Operator {
   protected retract(row: Row, heldBy: string | undefined): void {
     const cell = this.#cells.take(row);
     if (cell === undefined) return;
+    this.#stopped?.delete(row);
     if (cell) this.execution.marks.release(cell, heldBy);
     this.next.drop(row, heldBy);
   }
@@ -114,6 +133,8 @@ export class TimeCall extends Operator {
     }
     this.recover(row);
     if (cell || call.mark !== undefined || call.due !== Infinity || call.hasFired) this.#keep(row, cell, call);
+    if (call.due !== Infinity) this.#stopped?.delete(row);
+    else if (this.#stopped?.add(row).size === 1) execution.openings++;
     this.next.put(row, changed, unchanged(before, row.values[site.slot] as Value) ? delta : delta | site.bit);
   }
 

@@ -23,6 +23,7 @@ import { TimeCall } from '../operators/time-call.js';
 import type { TimeFunction } from '../time/time-function.js';
 import { type Binding, type Bindings, type Chain, readSlot } from './chain.js';
 import { tableName } from './fingerprint.js';
+import { heartbeatTerms } from './heartbeat.js';
 import { propertyReader } from './property.js';
 
 /** Gives the evaluator of an expression that operators work out, for the scope in which it stands. */
@@ -62,11 +63,13 @@ export class Planner {
     const { chain } = this;
     const fn = timeFunctionOf(call.name) as TimeFunction;
     const settings = args.filter((_, index) => fn.settings.includes(index));
+    const terms = fn.hasDeadline && heartbeatTerms(args[1] as Expression);
     const site = {
       fn,
       args: args.map((arg) => this.compile(arg, bindings)),
       slot: chain.newSlot(),
       reads: fn.isSteady ? chain.inputs.readBy(args, bindings) : EVERYTHING,
+      heartbeatReads: terms && chain.inputs.readBy([args[0] as Expression, ...terms], bindings),
       bit: chain.inputs.ofPart(call),
       tableName: tableName(call, chain),
       text: print(call),

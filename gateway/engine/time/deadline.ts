@@ -18,6 +18,7 @@ function deadlineFunction(name: string, outcome: Outcome): TimeFunction<number> 
     returns: 'Boolean',
     hasTimer: true,
     isSteady: true,
+    hasDeadline: true,
     settings: [1],
 
     evaluate(call) {

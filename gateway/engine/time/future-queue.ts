@@ -4,12 +4,15 @@ import type { PendingFacts } from '../pending-facts.js';
 const END_OF_TIME = 8.64e15;
 
 export abstract class Timer {
-  /** When it really ends. Infinity while it is not running. */
+  /** When it really ends, after `catchUp`. Infinity while it is not running. */
   due = Infinity;
   /** Where its entry is in the heap, if it has one. */
   heapIndex = -1;
 
   abstract get key(): string;
+
+  /** May make `due` later. */
+  abstract catchUp(): void;
 }
 
 /**
@@ -51,6 +54,7 @@ export class FutureQueue<T extends Timer> {
   /** Takes the head entry. Returns its timer if that has ended, and otherwise queues it for when it will. */
   pop(): T | undefined {
     const timer = this.#timers[0] as T;
+    timer.catchUp();
     const hasEnded = timer.due === this.nextEntry;
     if (hasEnded) timer.due = Infinity;
     this.#requeue(timer);

@@ -40,6 +40,10 @@ export class Cell extends Timer {
   get key(): string {
     return this.table.prefix + this.rowKey;
   }
+
+  catchUp(): void {
+    this.table.call?.catchUp(this);
+  }
 }
 
 /** Keeps the marks that a change of config removes, by their facts' keys, so that undoing it restarts no wait. */

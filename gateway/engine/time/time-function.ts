@@ -31,6 +31,8 @@ export interface TimeFunction<Mark extends Json = Json> extends Omit<Extension, 
   readonly hasTimer: boolean;
   /** Whether nothing but other arguments or its timer can change its value, mark or timer. */
   readonly isSteady?: true;
+  /** Whether its second argument is the instant of its timer, and plays no other part until that is reached. */
+  readonly hasDeadline?: true;
   /** Whether its timer runs only because a condition holds, and not for an instant or a window. */
   readonly waitsOnCondition?: true;
   /** Whether its value is the one in its mark, which a rebuild finds again whatever the arguments then read. */

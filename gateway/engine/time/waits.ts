@@ -3,7 +3,9 @@ import type { Wait } from '../durable-engine.js';
 import type { Marks } from './marks.js';
 
 export function* waitsOf(queryId: string, marks: Marks): Generator<Wait> {
-  for (const { table, row, mark, due } of marks.cells()) {
+  for (const cell of marks.cells()) {
+    cell.catchUp();
+    const { table, row, mark, due } = cell;
     if (!row || !table.call || due === Infinity) continue;
     const { fn, text, lengths, subjectSlots } = table.call.site;
     const since = mark === undefined ? undefined : fn.since?.(mark);

@@ -2,11 +2,12 @@ import { expect, test } from 'vitest';
 import { Routes } from '../../../drivers/mqtt/routes.js';
 import { TopicPattern } from '../../../drivers/mqtt/topic-pattern.js';
 
+const mappingOf = (name) => ({ addressOf: (captures) => [name, ...captures.values()].join(' ') });
 const routes = new Routes([
-  { pattern: new TopicPattern('f/{id}', ['f/bridge']), mapping: 'freezer' },
-  { pattern: new TopicPattern('{room}/a'), mapping: 'room' },
+  { pattern: new TopicPattern('f/{id}', ['f/bridge']), mapping: mappingOf('freezer') },
+  { pattern: new TopicPattern('{room}/a'), mapping: mappingOf('room') },
 ]);
-const found = (topic) => routes.match(topic)?.map(({ mapping, captures }) => [mapping, ...captures.values()].join(' '));
+const found = (topic) => routes.match(topic)?.map(({ address }) => address);
 
 test.each([
   ['f/a', ['freezer a', 'room f']],

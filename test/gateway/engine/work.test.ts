@@ -1,9 +1,9 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Engine } from '../../../gateway/engine/index.js';
 import { Budget } from '../../../gateway/engine/operators/budget.js';
 import { Row } from '../../../gateway/engine/operators/row.js';
 import { trueFor } from '../../../gateway/engine/time/true-for.js';
-import { freezer, link, node, remove } from './support/site.js';
+import { freezer, link, node, remove, Site } from './support/site.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -112,6 +112,51 @@ test('a reading that changes none of the answers reaches no row, and a timer sti
   expect(engine.rows('q')).toEqual([{ temp: 35, at: 4 }]);
   engine.apply('s', [freezer('f', 36)], 61);
   expect(engine.rows('q')).toEqual([{ temp: 36, at: 61 }]);
+});
+
+describe('a heartbeat', () => {
+  const HEARTBEAT = `MATCH (f:Freezer) WHERE drasi.trueLater(true, watch.reportedAt(f, 'temp').epochMillis + 100)
+    RETURN f.id AS id, f.temp AS temp`;
+
+  test('is put off by readings that reach no row and force no sync, until a sensor is silent', () => {
+    const site = new Site(HEARTBEAT, 0);
+    site.send(0, freezer('a', 1), freezer('b', 1));
+    const inherit = vi.spyOn(Row.prototype, 'inherit');
+    for (const time of [60, 120, 180]) {
+      site.send(time, freezer('a', time), freezer('b', time));
+      expect(site.written.mustSync).toBe(false);
+    }
+    site.send(200, freezer('a', 200));
+    expect(inherit).not.toHaveBeenCalled();
+    expect(site.engine.waits().map(({ subject, due }) => [subject, due])).toEqual([
+      ['Freezer b', 280],
+      ['Freezer a', 300],
+    ]);
+    expect(site.wait(279)).toEqual([]);
+    site.wait(280);
+    expect(site.rows).toEqual([{ id: 'b', temp: 180 }]);
+    site.send(290, freezer('b', 290));
+    expect(site.rows).toEqual([]);
+    site.wait(300);
+    expect(site.rows).toEqual([{ id: 'a', temp: 200 }]);
+  });
+
+  test('comes forward with a reading that was measured before the last', () => {
+    const site = new Site(HEARTBEAT, 1000);
+    site.send(1000, freezer('a', 1));
+    site.send(1010, { ...freezer('a', 2), measuredAt: { temp: 950 } });
+    site.wait(1050);
+    expect(site.rows).toEqual([{ id: 'a', temp: 2 }]);
+  });
+
+  test('of a month comes forward with a reading at the end of a longer one', () => {
+    const query =
+      'MATCH (f:Freezer) WHERE drasi.trueLater(true, drasi.changeDateTime(f) + duration({Months: 1})) RETURN f.id';
+    const site = new Site(query, 0);
+    site.send(Date.parse('2026-01-30T14:00Z'), freezer('a', 1));
+    site.send(Date.parse('2026-01-31T13:00Z'), freezer('a', 1));
+    expect(site.engine.nextDue()).toBe(Date.parse('2026-02-28T13:00Z'));
+  });
 });
 
 test('a lookup follows a property whose name comes after a thousand others', () => {

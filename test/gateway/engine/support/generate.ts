@@ -94,7 +94,10 @@ class Writer {
     const { dice } = this;
     this.nodes = ['n'];
     const test = () => `n.${dice.pick('x > 1', 'x - 1 < n.k', 'y IN [1, 2]', 'k = 2')}`;
-    const wait = () => (this.isTimed ? `drasi.trueFor(${test()}, ${dice.below(6)})` : test());
+    const heartbeat = () =>
+      `drasi.${dice.pick('trueLater', 'trueUntil')}(${dice.pick('true', test())}, ${this.after('n', 2 + dice.below(20), dice.chance(50))})`;
+    const timed = () => (dice.chance(35) ? heartbeat() : `drasi.trueFor(${test()}, ${dice.below(6)})`);
+    const wait = () => (this.isTimed ? timed() : test());
     const step = () => {
       const value = dice.either(
         () => this.number(),
@@ -282,9 +285,9 @@ class Writer {
     );
   }
 
-  private after(node: string, ms: number): string {
+  private after(node: string, ms: number, isInMs = false): string {
     const stamp = this.dice.pick(`drasi.changeDateTime(${node})`, `watch.reportedAt(${node}, 'k')`);
-    return `${stamp} + duration({milliseconds: ${ms}})`;
+    return isInMs ? `${stamp}.epochMillis + ${ms}` : `${stamp} + duration({milliseconds: ${ms}})`;
   }
 
   private aboutNode(write: (node: string) => string): string {
