@@ -1,8 +1,7 @@
 // Whether the heap has room to go on reading a file. Running out of it ends the process, and on a reload that process
 // is watching freezers. What a file takes depends on its shape far more than on its size, so the heap is measured.
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
-import { HEAP_BYTES } from '../engine/heap.js';
+import { getHeapStatistics } from 'node:v8';
+import { collectGarbage, HEAP_BYTES } from '../engine/heap.js';
 
 const MB = 1024 * 1024;
 /** Shares of the heap. The gap between them keeps a file that only just fits from causing a collection at every look. */
@@ -19,24 +18,15 @@ export class TooMuchError extends Error {
   }
 }
 
-type Collect = (options?: { type: 'minor' }) => void;
-let collect: Collect | undefined;
-
-function collector(): Collect {
-  setFlagsFromString('--expose-gc');
-  return runInNewContext('gc') as Collect;
-}
-
 /** Whether `bytes` more would fit. `shrink` is called to free what it can before the answer is no. */
 export function hasRoomFor(bytes: number, shrink?: () => void): boolean {
   // Young objects count too: from Node 24 on, they can be as many as a small heap has room for.
   const fitsIn = (share: number): boolean => getHeapStatistics().used_heap_size + bytes <= HEAP_BYTES * share;
   if (fitsIn(COLLECT_ABOVE)) return true;
-  collect ??= collector();
-  collect({ type: 'minor' });
+  collectGarbage({ type: 'minor' });
   if (fitsIn((COLLECT_ABOVE + REFUSE_ABOVE) / 2)) return true;
   shrink?.();
-  collect();
+  collectGarbage();
   return fitsIn(REFUSE_ABOVE);
 }
 

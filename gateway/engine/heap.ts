@@ -1,4 +1,5 @@
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 const OLD_SPACE_FLAG = /--max[-_]old[-_]space[-_]size=(\d+)/g;
 /** Where V8 sizes the heap itself, its young generation takes less than the rest of this. */
@@ -15,3 +16,13 @@ function oldSpaceBytes(): number {
 }
 
 export const HEAP_BYTES = oldSpaceBytes();
+
+type Collect = (options?: { type: 'minor' }) => void;
+let collect: Collect | undefined;
+
+/** Nothing else runs meanwhile. With `minor`, only in the young generation. */
+export function collectGarbage(...options: Parameters<Collect>): void {
+  if (!collect) setFlagsFromString('--expose-gc');
+  collect ??= runInNewContext('gc') as Collect;
+  collect(...options);
+}

@@ -1,5 +1,6 @@
 // V8 is set for a desktop. These settings are for a small board that runs for years.
 import { setFlagsFromString } from 'node:v8';
+import { collectGarbage } from '../engine/heap.js';
 
 /** Comes before the gateway's code is loaded. `tuneForReadings` follows once it has started. */
 export function tuneForStart(): void {
@@ -12,6 +13,8 @@ export function tuneForStart(): void {
 }
 
 export function tuneForReadings(): void {
+  // A start leaves the heap close to its next full collection, which would otherwise fall among the first alerts.
+  collectGarbage();
   setFlagsFromString('--semi-space-growth-factor=2');
   // A reading passes through hundreds of small functions. Its compiler would copy each into its callers, and each loop
   // twice, which makes them no faster, and takes the cores from the backlog that comes after a start.

@@ -21,7 +21,10 @@ function encode(packets: number[]): Buffer {
   let end = 0;
   for (const packet of packets) {
     const reasonCode = (packet >> 16) & 0xff;
-    end = bytes.writeInt32BE((packet & 0xff00ffff) | ((reasonCode ? 3 : 2) << 16), end);
+    bytes[end++] = packet >> 24;
+    bytes[end++] = reasonCode ? 3 : 2;
+    bytes[end++] = packet >> 8;
+    bytes[end++] = packet;
     if (reasonCode) bytes[end++] = reasonCode;
   }
   return bytes.subarray(0, end);

@@ -38,10 +38,13 @@ function resolve(topic: string, alias: number, aliases: string[]): string {
   return known;
 }
 
+/** Past the end it reads zeros, so that a packet which is too short is refused as that. */
+const uint16At = (bytes: Buffer, at: number): number => ((bytes[at] ?? 0) << 8) | (bytes[at + 1] ?? 0);
+
 /** The packet's body is `bytes` from `start` to `end`. Only MQTT 5 has `aliases`, which this updates. */
 export function readPublish(flags: number, bytes: Buffer, start: number, end: number, aliases?: string[]): Publish {
   const qos = (flags >> 1) & 3;
-  const topicEnd = start + 2 + (((bytes[start] ?? 0) << 8) | (bytes[start + 1] ?? 0));
+  const topicEnd = start + 2 + uint16At(bytes, start);
   let at = qos === 0 ? topicEnd : topicEnd + 2;
   if (qos === 3 || at + (aliases ? 1 : 0) > end) throw new Violation(Reason.malformed, 'it sent a malformed PUBLISH');
   const properties = aliases && bytes[at] !== 0 ? readProperties(bytes.subarray(at, end)) : undefined;
@@ -59,7 +62,7 @@ export function readPublish(flags: number, bytes: Buffer, start: number, end: nu
     expiresAtMs: properties?.expirySeconds ? performance.now() + properties.expirySeconds * 1000 : undefined,
     sender: undefined,
     isKept: false,
-    messageId: qos === 0 ? 0 : bytes.readUInt16BE(topicEnd),
+    messageId: qos === 0 ? 0 : uint16At(bytes, topicEnd),
     isDuplicate: (flags & DUPLICATE) !== 0,
   };
 }
