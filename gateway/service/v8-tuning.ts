@@ -21,9 +21,4 @@ export function tuneForReadings(): void {
   setFlagsFromString('--max-inlined-bytecode-size=120');
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=400');
   setFlagsFromString('--no-turbo-loop-peeling');
-  // Node 20, which the image has, runs a function ten times slower until it is optimised, and is slow to begin that.
-  // Later versions have a quick compiler for the meantime, and know neither flag.
-  if (!process.versions.node.startsWith('20.')) return;
-  setFlagsFromString('--max-bytecode-size-for-early-opt=600');
-  setFlagsFromString('--interrupt-budget=45000');
 }
