@@ -11,11 +11,10 @@ OPTIONAL MATCH (g:Gateway)
 WITH g.startedAt AS started
 MATCH (f:Freezer)
 UNWIND $properties + [name IN $ifPresent WHERE f[name] IS NOT NULL AND NOT name IN $properties] AS property
-WITH f, property, started, coalesce(f.silentMinutes * 60000, $timeout) AS timeout
-WITH f, property, started, timeout, timeout / 2 AS half
+WITH f, property, started, coalesce(f.silentMinutes * 60000, $timeout) / 2.0 AS half
 // A heartbeat, so that the readings of a healthy sensor go no further.
 WHERE coalesce(drasi.trueLater(true, watch.reportedAt(f, property).epochMillis + half), true)
-WITH f, property, started, timeout, half, watch.reportedAt(f, property) AS heard
+WITH f, property, started, half, half * 2 AS timeout, watch.reportedAt(f, property) AS heard
 WITH f, property, started, timeout, half, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
 WITH f, property, timeout, half, last, (CASE WHEN last < started THEN started ELSE last END).epochMillis AS waitingFrom
 WHERE watch.latch(drasi.trueLater(true, waitingFrom + half), last.epochMillis = waitingFrom)

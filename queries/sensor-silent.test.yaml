@@ -43,6 +43,14 @@ scenarios:
       - { at: 1h, restart: 10m }
       - { at: 30m, until: 3h, expect: [{ id: a }, { id: b }] }
       - { at: 3h, raised: 2 }
+  - name: an alarm stands through a restart on a clock that is then set back
+    steps:
+      - { at: 0s, set: { a: { temp: -20 } } }
+      - { at: 1h, restart: 1m }
+      - { at: 1h2m, stepClock: -5h }
+      - { at: 1h10m, restart: 1m }
+      - { at: 30m, until: 3h, expect: [{ id: a }] }
+      - { at: 3h, raised: 1, set: { a: { temp: -20 } }, expect: [] }
   - name: a dead bus is one group, raised at one instant, while another bus works
     steps:
       - { at: 0s, every: 1m, until: 3h, set: { wifi: { temp: -20 } } }

@@ -1,4 +1,3 @@
-import { appended } from '../kit/appended.js';
 import type { Address, PayloadMapping } from '../kit/mapping/index.js';
 import type { TopicPattern } from './topic-pattern.js';
 
@@ -10,15 +9,19 @@ export interface Route {
   mapping: PayloadMapping;
 }
 
-export interface Match {
-  mapping: PayloadMapping;
-  address: Address;
+/** A mapping that has a topic, and its address for it. One object with a link is quicker to reach than a list of pairs. */
+export interface Match extends Address {
+  readonly mapping: PayloadMapping;
+  readonly next: Match | undefined;
 }
+
+export const mappingsOf = (match: Match | undefined): PayloadMapping[] =>
+  match ? [match.mapping, ...mappingsOf(match.next)] : [];
 
 /** Finds the mappings of a topic. */
 export class Routes {
   readonly #routes: readonly Route[];
-  readonly #remembered = new Map<string, readonly Match[]>();
+  readonly #remembered = new Map<string, Match | 'ignored'>();
 
   constructor(routes: readonly Route[]) {
     this.#routes = routes;
@@ -28,23 +31,25 @@ export class Routes {
     return [...new Set(this.#routes.map(({ pattern }) => pattern.filter))];
   }
 
-  /** Undefined if no mapping has the topic, and empty if those that have it ignore it. */
-  match(topic: string): readonly Match[] | undefined {
+  /** The first match. Undefined if no mapping has the topic, and `ignored` if those that have it ignore it. */
+  match(topic: string): Match | 'ignored' | undefined {
     return this.#remembered.get(topic) ?? this.#search(topic);
   }
 
-  #search(topic: string): readonly Match[] | undefined {
+  #search(topic: string): Match | 'ignored' | undefined {
     const levels = topic.split('/');
-    let matches: Match[] | undefined;
-    for (const { pattern, mapping } of this.#routes) {
+    let first: Match | undefined;
+    let isKnown = false;
+    for (const { pattern, mapping } of this.#routes.toReversed()) {
       const captures = pattern.match(levels);
-      if (!captures) continue;
-      matches ??= [];
-      if (!pattern.ignores(topic)) matches = appended(matches, { mapping, address: mapping.addressOf(captures) });
+      isKnown ||= captures !== undefined;
+      if (!captures || pattern.ignores(topic)) continue;
+      const { properties, id, elementId } = mapping.addressOf(captures);
+      first = { mapping, next: first, captures, properties, id, elementId };
     }
-    if (!matches) return undefined;
+    if (!isKnown) return undefined;
     if (this.#remembered.size >= REMEMBERED.topics) this.#remembered.clear();
-    if (topic.length <= REMEMBERED.characters) this.#remembered.set(topic, matches);
-    return matches;
+    if (topic.length <= REMEMBERED.characters) this.#remembered.set(topic, first ?? 'ignored');
+    return first ?? 'ignored';
   }
 }

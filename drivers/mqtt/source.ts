@@ -1,9 +1,9 @@
-import { type Fault, Feed, mappingOptions, PayloadMapping, parsePayload, type Reading } from '../kit/mapping/index.js';
+import { Feed, mappingOptions, PayloadMapping, parsePayload } from '../kit/mapping/index.js';
 import { RemoteLink } from '../kit/mqtt/remote-link.js';
 import { showAll } from '../kit/net/address.js';
 import { Failover } from '../kit/net/failover.js';
 import { type BrokerMessage, type Site, SourceBase, untaken } from '../sdk/index.js';
-import { Routes } from './routes.js';
+import { mappingsOf, Routes } from './routes.js';
 import type { SourceSettings } from './source-settings.js';
 import { TopicPattern } from './topic-pattern.js';
 
@@ -82,19 +82,14 @@ export class MqttSource extends SourceBase {
   /** Undefined if no mapping has the topic. */
   #take(feed: Feed, message: BrokerMessage, replayed: boolean): Promise<void> | undefined {
     const { topic, payload: bytes, qos } = message;
-    const matches = this.#routes.match(topic);
-    if (!matches) return undefined;
-    if (matches.length === 0) return Promise.resolve();
+    const first = this.#routes.match(topic);
+    if (!first) return undefined;
+    if (first === 'ignored') return Promise.resolve();
     const payload = parsePayload(bytes);
-    let readings: (Reading | Fault)[] = [];
-    for (const { mapping, address } of matches) {
-      const more = mapping.readAt(address, payload);
-      readings = readings.length === 0 ? more : readings.concat(more);
-    }
-    if (readings.length === 0) {
-      const mappings = matches.map(({ mapping }) => mapping);
-      feed.unmatched(untaken(bytes, topic), payload, mappings, topic);
-    }
+    let readings = first.mapping.readAt(first, payload);
+    for (let match = first.next; match; match = match.next)
+      readings = readings.concat(match.mapping.readAt(match, payload));
+    if (readings.length === 0) feed.unmatched(untaken(bytes, topic), payload, mappingsOf(first), topic);
     return feed.write(excerptOf(message), readings, { lazy: qos === 0, replayed, origin: topic });
   }
 }

@@ -22,6 +22,7 @@ export class Field {
   readonly #invalid: Set<unknown>;
   readonly #values: Map<string, Input> | undefined;
   readonly #number: NumberField;
+  readonly #isPlainNumber: boolean;
 
   constructor(settings: FieldSettings, site: Pick<Site, 'timezone'>) {
     const { invalid = [], values } = settings;
@@ -30,6 +31,7 @@ export class Field {
     this.#invalid = new Set(invalid.map((value) => numberOf(value) ?? value));
     this.#values = values && new Map(Object.entries(values));
     this.#number = new NumberField(settings, this.#invalid);
+    this.#isPlainNumber = settings.type === 'number' && !values && invalid.length === 0;
   }
 
   /** Whether what it makes of `raw` may depend on the node's unit. */
@@ -43,6 +45,7 @@ export class Field {
 
   /** `raw` is a value of parsed JSON, a text or a Decoded, or one of those in a Qualified. */
   read(raw: unknown, expected: Expected = NOTHING, by: Qualifiers = NOTHING): Input | Fault {
+    if (typeof raw === 'number' && this.#isPlainNumber) return this.#number.read(raw, by, expected);
     if (raw instanceof Qualified) return this.read(raw.raw, expected, raw.by);
     if (raw instanceof Decoded) return this.#refuse(raw.bits) ?? this.read(raw.value, expected, by);
     if (typeof raw === 'object') return new Fault(`${quote(raw)} is not a value`);

@@ -38,6 +38,7 @@ function convertInput(input: unknown, depth: number): Value {
 /** A DateTime becomes a Date, and the other temporal values text. */
 export function toInput(value: Value): Input {
   if (typeof value !== 'object' || value === null) return value;
+  if (isList(value) && value.length === 0) return [];
   if (value instanceof Moment && value.kind === 'DateTime') return new Date(value.epochMs);
   return plain(value, toInput);
 }
