@@ -17,7 +17,6 @@ WHERE coalesce(drasi.trueLater(true, watch.reportedAt(f, property).epochMillis +
 WITH f, property, started, half, half * 2 AS timeout, watch.reportedAt(f, property) AS heard
 WITH f, property, started, timeout, half, coalesce(heard, watch.trueSince(heard IS NULL)) AS last
 WITH f, property, timeout, half, last, (CASE WHEN last < started THEN started ELSE last END).epochMillis AS waitingFrom
-WHERE watch.latch(drasi.trueLater(true, waitingFrom + half), last.epochMillis = waitingFrom)
 WITH f, property, timeout, half, last,
      watch.latch(drasi.trueLater(true, waitingFrom + timeout), last.epochMillis = waitingFrom) AS silent
 WITH f, property, last, silent, toInteger(timeout) + '-' + toInteger(floor(last.epochMillis / half)) AS group

@@ -52,3 +52,12 @@ test('a start on too many watches what fits, and raises a critical alarm about t
     expect.stringMatching(/^\d+ of the 3000 entries .* are not watched/),
   ]);
 });
+
+test('a heap of 256 MB carries 5,000 freezers under the pack, with room for a small rule', async () => {
+  const config = configOf(6000);
+  config.queries.push({ id: 'ping', query: 'MATCH (p:Ping) RETURN p.n AS n' });
+  const { stderr } = await stillwatch((await site(config)).directory, ['check'], {
+    NODE_OPTIONS: '--max-old-space-size=256',
+  });
+  expect(Number(/this board can watch (\d+)/.exec(stderr)[1])).toBeGreaterThanOrEqual(5000);
+});
