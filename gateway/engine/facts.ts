@@ -1,4 +1,4 @@
-// What the engine needs stored in order to be rebuilt. The store keeps facts without looking into them.
+// What the engine needs stored in order to be rebuilt. The store looks into no fact but a report, to pack it.
 
 /** Survives JSON.stringify and JSON.parse unchanged. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json | undefined };
@@ -13,6 +13,9 @@ export interface Fact {
   /** Undefined: the fact is gone. */
   value: Json | undefined;
 }
+
+/** The value of a `report` fact. After the time come names and values by turns. */
+export type Report = readonly [changedAt: number, ...properties: Json[]];
 
 /** An entry of the future queue, which is its due time and its key together. */
 export interface TimerFact {

@@ -2,17 +2,10 @@
 // hole in the commit numbers, and the digest, which changes if a record has vanished or come back.
 import type { TimerFact } from '../engine/facts.js';
 import { checksumOf, unseal } from './checksum.js';
+import { type CommitRecord, decodeCommit } from './commit-record.js';
 import type { Disk } from './disk.js';
 import { FactTable } from './fact-table.js';
-import {
-  type CommitRecord,
-  decodeCommit,
-  PREFIX,
-  parseChunkKey,
-  parseFactKey,
-  parseTimer,
-  type SizedChunk,
-} from './layout.js';
+import { PREFIX, parseChunkKey, parseFactKey, parseTimer, type SizedChunk } from './layout.js';
 
 export interface Contents {
   /** The latest commit. Undefined only where damage took them all. */
@@ -57,7 +50,7 @@ export async function readContents(disk: Disk): Promise<Contents> {
 
   const last = commits.at(-1);
   const commitLog = commits.filter(({ number }) => number >= (last?.base ?? 0));
-  for (const [kind, key, value] of commitLog.flatMap(({ facts }) => facts)) {
+  for (const { kind, key, value } of commitLog.flatMap(({ facts }) => facts)) {
     contents.facts.set(kind, key, value);
     contents.unfolded.set(kind, key, value);
   }

@@ -4,23 +4,12 @@
 // written once and deleted once, so they go straight under their own keys, in the same atomic batch.
 import type { DeliveredResult } from '../../drivers/sdk/index.js';
 import { checksumOf, seal, unseal } from './checksum.js';
+import { type CommitHead, decodeCommit, encodeCommit, encodeFacts } from './commit-record.js';
 import type { Contents } from './contents.js';
 import type { Disk, Entry, Write } from './disk.js';
 import type { FactTable } from './fact-table.js';
 import { FORMATS } from './formats.js';
-import {
-  type ChunkRange,
-  type CommitRecord,
-  chunkKey,
-  commitKey,
-  decodeChunk,
-  decodeCommit,
-  encodeChunk,
-  encodeCommit,
-  encodeFacts,
-  factKey,
-  timerKey,
-} from './layout.js';
+import { type ChunkRange, chunkKey, commitKey, decodeChunk, encodeChunk, factKey, timerKey } from './layout.js';
 import type { Batch, Store } from './store.js';
 
 /**
@@ -31,7 +20,7 @@ const FOLD_AFTER = { commits: 250, facts: 8000, characters: 12_000_000 };
 /** A record is read before it is deleted, for the digest, and one commit may delete a whole backlog. */
 const DROPPED_BYTES_PER_READ = 1024 * 1024;
 
-type Position = Pick<CommitRecord, 'number' | 'base' | 'digest'>;
+type Position = Pick<CommitHead, 'number' | 'base' | 'digest'>;
 
 export class DiskStore implements Store {
   readonly #disk: Disk;

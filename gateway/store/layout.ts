@@ -1,5 +1,4 @@
 // The store's keys and values. docs/extend/storage.md describes them.
-import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { DeliveredResult, ResultDiff, Row } from '../../drivers/sdk/index.js';
 import type { FactKind, Json, TimerFact } from '../engine/facts.js';
 
@@ -29,48 +28,6 @@ export interface StoredFact {
   key: string;
   /** Undefined: the fact is gone. */
   value: Json | undefined;
-}
-
-/** A fact as a commit record lists it. One without a value is a removal. */
-export type CommittedFact = [kind: StoredKind, key: string, value?: Json];
-
-export function encodeFacts(facts: readonly StoredFact[]): string {
-  // Not `map`, whose result may be taken to have holes, and then slows JSON.stringify.
-  const listed: CommittedFact[] = [];
-  for (const { kind, key, value } of facts) listed.push(value === undefined ? [kind, key] : [kind, key, value]);
-  return JSON.stringify(listed);
-}
-
-export interface CommitRecord {
-  format: number;
-  number: number;
-  /** The oldest commit whose facts are not yet under their own keys. */
-  base: number;
-  /** The clock checkpoint, in epoch ms. */
-  now: number;
-  /** The sum of the checksums of all records but the commits, modulo 2^32. */
-  digest: number;
-  facts: CommittedFact[];
-}
-
-/** A card is written in blocks of twice this size, so compressing less would seldom save one. */
-const COMPRESS_FROM = 2048;
-
-/** LevelDB does not compress its log, and fifty freezers' facts are much alike. `facts` is their JSON. */
-export function encodeCommit(head: Omit<CommitRecord, 'facts'>, facts: string): string {
-  const packed =
-    facts.length < COMPRESS_FROM
-      ? facts
-      : `"${deflateRawSync(facts, { level: constants.Z_BEST_SPEED }).toString('base64')}"`;
-  return `${JSON.stringify(head).slice(0, -1)},"facts":${packed}}`;
-}
-
-export function decodeCommit(json: string): CommitRecord {
-  const { facts, ...head }: Omit<CommitRecord, 'facts'> & { facts: CommittedFact[] | string } = JSON.parse(json);
-  return {
-    ...head,
-    facts: typeof facts === 'string' ? JSON.parse(inflateRawSync(Buffer.from(facts, 'base64')).toString()) : facts,
-  };
 }
 
 /** A run of one query's results, without holes, stored as one record. */

@@ -4,12 +4,13 @@ import { cp, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../drivers/sdk/index.js';
 import { checksumOf, seal, unseal } from './checksum.js';
+import { encodeCommit, encodeFacts } from './commit-record.js';
 import { type Contents, readContents } from './contents.js';
 import { type Disk, LevelDisk, type Write } from './disk.js';
 import { isEnvironmentFault } from './faults.js';
 import { installDraft, readFormat, writeDraft } from './folder.js';
 import { FORMATS } from './formats.js';
-import { commitKey, encodeCommit, encodeFacts, PREFIX } from './layout.js';
+import { commitKey, PREFIX } from './layout.js';
 import { damagedTables } from './tables.js';
 
 const COPY_PREFIX = 'damaged-';

@@ -1,11 +1,8 @@
 // A sensor reports the same few properties over and over, on a node that has many more. Such a version is stored as a
 // report, a fact with only those, which is laid over the element's own fact when they are loaded.
 import { decode, encode, type Value } from '../../cypher/index.js';
-import type { Json } from '../facts.js';
+import type { Json, Report } from '../facts.js';
 import { contentOf, type GraphElement, GraphNode, makeElement, reportedNames } from './element.js';
-
-/** After the time come names and values by turns. */
-type Encoded = [changedAt: number, ...properties: Json[]];
 
 /** Whether `after` differs from `before` in no more than its report. */
 export function isRepeat(before: GraphElement, after: GraphElement): boolean {
@@ -19,28 +16,20 @@ export function isRepeat(before: GraphElement, after: GraphElement): boolean {
   );
 }
 
-/** By the names reported. A copy has no holes, which would slow JSON.stringify. */
-const blanks = new WeakMap<readonly string[], Json[]>();
-
-function blankFor(names: readonly string[]): Json[] {
-  const blank: Json[] = [null];
-  for (const name of names) blank.push(name, null);
-  blanks.set(names, blank);
-  return blank;
-}
-
 export function encodeReport(element: GraphElement): Json {
   const names = reportedNames(element);
-  const report = (blanks.get(names) ?? blankFor(names)).slice();
+  const report = new Array<Json>(1 + 2 * names.length);
   report[0] = element.changedAt;
-  for (let i = 0; i < names.length; i++)
+  for (let i = 0; i < names.length; i++) {
+    report[2 * i + 1] = names[i] as string;
     report[2 * i + 2] = encode(element.properties.get(names[i] as string) as Value);
+  }
   return report;
 }
 
 /** Undefined if the report is not one of this version, as a salvage can leave it. */
 export function withReport(element: GraphElement, json: Json): GraphElement | undefined {
-  const [changedAt, ...given] = json as Encoded;
+  const [changedAt, ...given] = json as Report;
   const names = reportedNames(element);
   const fits = given.length === 2 * names.length && names.every((name, i) => name === given[2 * i]);
   if (!fits || changedAt < element.changedAt) return undefined;
