@@ -9,8 +9,8 @@ import {
   type Change,
   type DeclaredElement,
   type Input,
+  type PropertyReader,
   SourceBase,
-  type StoredElement,
 } from '../sdk/index.js';
 
 type Properties = Record<string, Input>;
@@ -18,20 +18,18 @@ type Properties = Record<string, Input>;
 /** Undefined if the stored element is up to date. */
 function changeOf(
   declared: DeclaredElement,
-  stored: StoredElement | undefined,
+  stored: PropertyReader | undefined,
   last: Properties | undefined,
 ): Change | undefined {
   const { id, from, to } = declared;
   if (!stored) return insertOf(declared);
   const properties: Properties = {};
-  for (const name of Object.keys(last ?? {})) {
-    if (!Object.hasOwn(declared.properties, name)) properties[name] = null;
-  }
-  for (const [name, value] of Object.entries(declared.properties)) {
+  for (const name in last) if (!Object.hasOwn(declared.properties, name)) properties[name] = null;
+  for (const name in declared.properties) {
+    const [value, current] = [declared.properties[name] as Input, stored(name)];
     // Against what was declared, not what is stored: a sensor may have replaced a starting value since.
-    const before = (last ?? stored.properties)[name];
-    const isSame = Object.hasOwn(stored.properties, name) && (before === value || isDeepStrictEqual(before, value));
-    if (!isSame) properties[name] = value;
+    const before = last ? last[name] : current;
+    if (current === undefined || (before !== value && !isDeepStrictEqual(before, value))) properties[name] = value;
   }
   return Object.keys(properties).length > 0 ? { op: 'update', id, properties, from, to } : undefined;
 }
@@ -80,7 +78,7 @@ export class Inventory extends SourceBase {
       .filter((id) => !now.has(id))
       .map((id) => ({ op: 'delete', id }));
     for (const declared of this.#declared) {
-      const change = changeOf(declared, this.context.element(declared.id), last.get(declared.id));
+      const change = changeOf(declared, this.context.propertiesOf(declared.id), last.get(declared.id));
       if (change) changes.push(this.#withConvertedReadings(change, declared));
     }
     if (changes.length === 0 && resumeFrom) return;

@@ -18,6 +18,7 @@ export {
   MAX_PAYLOAD_BYTES,
   type MappingOptions,
   mappingOptions,
+  type NodeAddress,
   NodeMapping,
   type NodeSettings,
   name,

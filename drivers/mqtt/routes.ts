@@ -1,4 +1,4 @@
-import type { Address, PayloadMapping } from '../kit/mapping/index.js';
+import type { NodeAddress, PayloadMapping } from '../kit/mapping/index.js';
 import type { TopicPattern } from './topic-pattern.js';
 
 /** A sensor sends on the same topic for years, so what fits it is remembered, within these bounds. */
@@ -10,7 +10,7 @@ export interface Route {
 }
 
 /** A mapping that has a topic, and its address for it. One object with a link is quicker to reach than a list of pairs. */
-export interface Match extends Address {
+export interface Match extends NodeAddress {
   readonly mapping: PayloadMapping;
   readonly next: Match | undefined;
 }

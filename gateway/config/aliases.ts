@@ -17,6 +17,12 @@ interface Extent {
   depth: number;
 }
 
+interface Anchor {
+  node: Exclude<Node, Alias>;
+  /** Undefined until its end. */
+  extent?: Extent;
+}
+
 /** Gives a copy of its anchor's value, since two places may want different types of it. */
 class LinkedAlias extends Alias {
   readonly #target: Exclude<Node, Alias>;
@@ -38,8 +44,7 @@ class LinkedAlias extends Alias {
 
 /** Returns the aliases that have no anchor. Throws a TooMuchError. */
 export function linkAliases(document: Document): Alias[] {
-  /** An anchor has no extent until its end. */
-  const anchors = new Map<string, { node: Exclude<Node, Alias>; extent?: Extent }>();
+  const anchors = new Map<string, Anchor>();
   const orphans: Alias[] = [];
   const total: Extent = { values: 0, depth: 0 };
   let [added, lookedAt] = [0, 0];
@@ -69,14 +74,14 @@ export function linkAliases(document: Document): Alias[] {
     if (isAlias(item)) return expand(item, depth);
     if (isPair(item)) [item.key, item.value] = [link(item.key, depth), link(item.value, depth)];
     if (!isNode(item) || isAlias(item)) return item;
-    const anchor: { node: Exclude<Node, Alias>; extent?: Extent } = { node: item };
+    const anchor: Anchor = { node: item };
     if (item.anchor) anchors.set(item.anchor, anchor);
-    const before = { ...total };
+    const { values: valuesBefore, depth: depthBefore } = total;
     total.values += 1 + (isScalar(item) ? Math.floor((item.source?.length ?? 0) / CHARACTERS_PER_VALUE) : 0);
     total.depth = depth;
     if (isCollection(item)) item.items = item.items.map((child) => link(child, depth + 1));
-    anchor.extent = { values: total.values - before.values, depth: total.depth - depth };
-    total.depth = Math.max(total.depth, before.depth);
+    if (item.anchor) anchor.extent = { values: total.values - valuesBefore, depth: total.depth - depth };
+    total.depth = Math.max(total.depth, depthBefore);
     return item;
   }
 

@@ -186,6 +186,7 @@ export class YamlFile {
       this.add(this.placeAt(0), 'this is rich text: in TextEdit choose Format, Make Plain Text, and save it again');
     for (const { range } of linkAliases(this.document))
       this.add(this.placeAt(range?.[0] ?? 0), 'a value that starts with * must be in quotes');
+    yield;
     const repeatedKeys: Scalar[] = [];
     for (const [index, node] of nodesOf(this.document).entries()) {
       if (index % NODES_PER_STEP === 0) yield;

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { promisify } from 'node:util';
 
 /** Short, since the gateway's start waits to hear whether the clock is synchronised. */

@@ -32,6 +32,8 @@ export class CommitLoop {
   #next: Deferred | undefined;
   /** Set while a commit is scheduled, in flight, or waiting to be retried. */
   #busy = false;
+  /** Whether the next commit was asked for while the last was in flight. */
+  #isBehind = false;
   #failure: string | undefined;
   #cancelFlush: (() => void) | undefined;
   #cancelCheckpoint: (() => void) | undefined;
@@ -107,7 +109,7 @@ export class CommitLoop {
       await this.#store.recover();
       [waiters, this.#next] = [this.#next, undefined];
       this.#cancelTimers();
-      await this.#store.commit(this.#maker.takeBatch());
+      await this.#store.commit(this.#maker.takeBatch(), { isBehind: this.#isBehind });
     } catch (error) {
       this.#retryLater(waiters, error);
       return;
@@ -120,7 +122,8 @@ export class CommitLoop {
     waiters?.resolve();
     this.onProgress.call();
     this.#busy = false;
-    if (this.#next) void this.commit();
+    this.#isBehind = this.#next !== undefined;
+    if (this.#isBehind) void this.commit();
     else if (!this.#closed) this.#cancelCheckpoint = this.#clock.after(CHECKPOINT_INTERVAL_MS, this.#flush);
   };
 

@@ -147,7 +147,8 @@ export class SourceRunner {
     timeline.apply(into ?? id, changes, declared ? 'config' : 'input', late);
     if (late || (!declared && changes.some(({ measuredAt }) => measuredAt)))
       this.#keepLate(into ?? id, [...(late ?? []), ...lateAmong(changes)], late?.[0]);
-    for (const [element, clock] of clocks ?? []) ledger.clocks.set(into ?? id, element, { ...clock, sourceId: id });
+    if (clocks)
+      for (const [element, clock] of clocks) ledger.clocks.set(into ?? id, element, { ...clock, sourceId: id });
     this.#bootstrap?.noteDispatch(into === undefined ? changes : [], position);
     ledger.sources.advance(id, supportsReplay && !this.#bootstrap ? position : undefined);
     return committed;

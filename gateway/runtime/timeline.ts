@@ -186,7 +186,8 @@ export class Timeline implements GatewayTime {
     const until = this.#time.now();
     const { deadlines, engine } = this.#ledger;
     for (;;) {
-      const [due = Number.POSITIVE_INFINITY, deadline] = [engine.nextDue(), deadlines.earliest()];
+      const due = engine.nextDue() ?? Number.POSITIVE_INFINITY;
+      const deadline = deadlines.earliest();
       if (due <= Math.min(until, deadline?.due ?? until)) this.#fireTimers(due, { until, isAfterOutage });
       else if (deadline && deadline.due <= until) this.#tick(deadline.sourceId, deadline.due, 'input');
       else return until;

@@ -28,7 +28,7 @@ export class UndoBuffer {
   }
 
   hasElement(sourceId: string, id: string): boolean {
-    return this.#get(elementKey(sourceId, id)) !== undefined;
+    return this.#facts.items.size > 0 && this.#get(elementKey(sourceId, id)) !== undefined;
   }
 
   keepElement(sourceId: string, id: string, fact: Fact | undefined): void {

@@ -75,9 +75,9 @@ function factsOf(entry: Single | Run): StoredFact[] {
 }
 
 /** LevelDB does not compress its log, and fifty freezers' facts are much alike. `facts` is from `encodeFacts`. */
-export function encodeCommit(head: CommitHead, facts: string): string {
+export function encodeCommit(head: CommitHead, facts: string, { compresses } = { compresses: true }): string {
   const packed =
-    facts.length < COMPRESS_FROM
+    !compresses || facts.length < COMPRESS_FROM
       ? facts
       : `"${deflateRawSync(facts, { level: constants.Z_BEST_SPEED }).toString('base64')}"`;
   return `${JSON.stringify(head).slice(0, -1)},"facts":${packed}}`;

@@ -62,7 +62,7 @@ export class DiskStore implements Store {
     this.#poisoned = false;
   }
 
-  async commit(batch: Batch): Promise<void> {
+  async commit(batch: Batch, { isBehind } = { isBehind: false }): Promise<void> {
     for (const { kind, key, value } of batch.facts) this.#unfolded.set(kind, key, value);
     for (const timer of batch.dequeued) this.#unwritten.set(timerKey(timer), undefined);
     for (const timer of batch.queued) this.#unwritten.set(timerKey(timer), JSON.stringify(timer.due));
@@ -73,7 +73,7 @@ export class DiskStore implements Store {
     for (const chunk of batch.chunks) this.#unwritten.set(chunkKey(chunk), encodeChunk(chunk.results));
     try {
       await this.recover();
-      await this.#write(batch);
+      await this.#write(batch, isBehind);
     } catch (error) {
       // The facts of this batch are in no commit record, but a fold writes them.
       this.#mustFold = true;
@@ -99,7 +99,7 @@ export class DiskStore implements Store {
     return this.#disk.close().finally(this.#onClose);
   }
 
-  async #write({ now, facts }: Batch): Promise<void> {
+  async #write({ now, facts }: Batch, isBehind: boolean): Promise<void> {
     const number = this.#position.number + 1;
     const folds = this.#isFoldDue();
     const writes: Write[] = [];
@@ -109,7 +109,7 @@ export class DiskStore implements Store {
     }
     const position = { number, base: folds ? number : this.#position.base, digest: await this.#addUnwritten(writes) };
     const text = encodeFacts(folds ? [] : facts);
-    const record = encodeCommit({ format: FORMATS.store, ...position, now }, text);
+    const record = encodeCommit({ format: FORMATS.store, ...position, now }, text, { compresses: !isBehind });
     writes.push({ type: 'put', key: commitKey(number), value: seal(commitKey(number), record) });
 
     await this.#disk.write(writes);

@@ -25,9 +25,10 @@ export interface Store {
   recover(): Promise<void>;
   /**
    * Writes the batch atomically and syncs it. The caller has one commit in flight at most. If it fails, the
-   * store keeps the batch and writes it along with the next.
+   * store keeps the batch and writes it along with the next. With `isBehind`, it had to wait for the one before, and
+   * time is shorter than room.
    */
-  commit(batch: Batch): Promise<void>;
+  commit(batch: Batch, options?: { isBehind: boolean }): Promise<void>;
   /** The results in these committed chunks, leaving out any chunk that is gone or damaged. */
   readChunks(ranges: ChunkRange[]): Promise<DeliveredResult[]>;
   /** Every stored record as of the first read, for a backup. */

@@ -8,10 +8,10 @@ export { Decoded, Qualified } from './decoded.js';
 export { Fault } from './fault.js';
 export { Feed, type FeedOptions } from './feed.js';
 export {
-  type Address,
   type Captures,
   type MappingOptions,
   mappingOptions,
+  type NodeAddress,
   NodeMapping,
   type Reading,
 } from './node-mapping.js';

@@ -14,7 +14,7 @@ const NO_VALUES: ReadonlyMap<string, never> = new Map<string, never>();
 export type Captures = ReadonlyMap<string, string>;
 
 /** What a mapping makes of captures, before it has seen a field. It serves every message that has the same. */
-export interface Address {
+export interface NodeAddress {
   readonly captures: Captures;
   /** What each reading writes besides its id and fields: the mapping's constants, and the captures. */
   readonly properties: Readonly<Record<string, Input>>;
@@ -27,7 +27,7 @@ export interface Address {
 export interface Reading {
   mapping: NodeMapping;
   id: string;
-  address: Address;
+  address: NodeAddress;
   /** The fields that were there. */
   values: Map<string, Input | Fault>;
   /** By its device's clock, in epoch ms. Without it, the reading is stamped on arrival. */
@@ -82,7 +82,7 @@ export class NodeMapping {
   readonly label: string;
   readonly into: string | undefined;
   /** For input that has no captures. */
-  readonly address: Address;
+  readonly address: NodeAddress;
   /** Each field that has a `faultWhen`, with the boolean field that it names. */
   readonly flags: readonly { field: string; flag: string }[];
   /** The fields that are not part of the id. */
@@ -119,7 +119,7 @@ export class NodeMapping {
     this.address = this.addressOf(new Map());
   }
 
-  addressOf(captures: Captures): Address {
+  addressOf(captures: Captures): NodeAddress {
     let properties = this.#constants;
     for (const name of captures.keys())
       if (name !== 'id') properties = { ...properties, [name]: captures.get(name) as string };
@@ -148,7 +148,7 @@ export class NodeMapping {
     }
     if (!hasNews) return undefined;
     const id = address.id ?? this.#idOf(values, address.captures);
-    if (values.has('id')) values.delete('id');
+    values.delete('id');
     return id instanceof Fault ? id : { mapping: this, id, address, values, withUnits };
   }
 

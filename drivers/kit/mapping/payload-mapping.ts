@@ -3,10 +3,10 @@ import { Fault, quote } from './fault.js';
 import { Field } from './field.js';
 import { withTime } from './measured-at.js';
 import {
-  type Address,
   type Captures,
   type Entry,
   type MappingOptions,
+  type NodeAddress,
   NodeMapping,
   type Reading,
 } from './node-mapping.js';
@@ -51,11 +51,11 @@ export class PayloadMapping {
   }
 
   /** For a source that hears the same captures again and again, and keeps their address for `readAt`. */
-  addressOf(captures: Captures): Address {
+  addressOf(captures: Captures): NodeAddress {
     return this.#node.addressOf(captures);
   }
 
-  readAt(address: Address, payload: Payload): (Reading | Fault)[] {
+  readAt(address: NodeAddress, payload: Payload): (Reading | Fault)[] {
     const { measuredAt, history } = this.#settings;
     const items = this.#itemsOf(payload);
     if (items.length > MAX_ITEMS) return [new Fault(`each finds more than ${MAX_ITEMS} items`)];
@@ -102,7 +102,7 @@ export class PayloadMapping {
     );
   }
 
-  #read(item: Item, address: Address, measuredAt: Path | undefined): Entry {
+  #read(item: Item, address: NodeAddress, measuredAt: Path | undefined): Entry {
     const rawOf = (name: string): unknown =>
       this.#settings.ignoreNull && valueAt(item, this.#pathOf(name)) === null
         ? undefined
@@ -128,6 +128,7 @@ export class PayloadMapping {
   }
 }
 
+/** Gives each item, under `key`, the text that the `*` of `each` stood for. */
 function withMatches(items: Item[], key: string): Item[] {
   return items.map((item) =>
     item.value instanceof Object ? { ...item, value: { [key]: item.match, ...item.value } } : item,

@@ -40,9 +40,6 @@ function place(reading: Reading, graph: Graph): Reading | Fault {
   return (id === reading.id ? undefined : idFault(id)) ?? { ...reading, id, values };
 }
 
-const placeEach = (entries: Entry[], graph: Graph): Entry[] =>
-  entries.map((entry) => (needsGraph(entry) ? place(entry, graph) : entry));
-
 export function placed(entries: Entry[], graph: Graph): Entry[] {
-  return entries.some(needsGraph) ? placeEach(entries, graph) : entries;
+  return entries.some(needsGraph) ? entries.map((entry) => (needsGraph(entry) ? place(entry, graph) : entry)) : entries;
 }
