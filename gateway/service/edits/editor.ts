@@ -132,7 +132,7 @@ export class Editor implements SiteEditor {
     }
     const after = await itemsOf(config);
     const snapshot = await inTurnOfItsOwn(() => snapshotOf(after));
-    const assets = await inTurnOfItsOwn(() => assetChanges(before, after, config.site.assets));
+    const assets = await assetChanges(before, after, config.site.assets);
     const warnings = newWarnings(config, last.config).map((warning) => `Warning: ${warning}.`);
     const effects = [...effectsOf(assets, last.config, this.#host.runtime), ...warnings];
     const more = effects.length > MAX_EFFECTS ? [`And ${effects.length - MAX_EFFECTS} more.`] : [];

@@ -3,6 +3,7 @@ import type { AssetKind, Assets } from '../../../drivers/sdk/asset.js';
 import { kindOf } from '../../assets/assets.js';
 import type { Item, Items } from '../../config/edits/items.js';
 import { versionOf } from '../../config/edits/items.js';
+import { inSlices } from '../../runtime/async.js';
 
 const MAX_NAMED = 5;
 
@@ -17,13 +18,15 @@ export interface AssetChange {
   title: string;
 }
 
-export function assetChanges(before: Items, after: Items, assets: Assets): AssetChange[] {
-  return Array.from(new Map([...before, ...after])).flatMap(([key, item]) => {
+export async function assetChanges(before: Items, after: Items, assets: Assets): Promise<AssetChange[]> {
+  const changes: AssetChange[] = [];
+  await inSlices(new Map([...before, ...after]), ([key, item]) => {
     const [old, now] = [before.get(key), after.get(key)];
-    if (item.section !== 'asset' || (old && now && versionOf(old) === versionOf(now))) return [];
+    if (item.section !== 'asset' || (old && now && versionOf(old) === versionOf(now))) return;
     const title = String(item.inForce.name ?? item.name);
-    return [{ kind: kindOf(assets, item.label as string), before: old, after: now, item, title }];
+    changes.push({ kind: kindOf(assets, item.label as string), before: old, after: now, item, title });
   });
+  return changes;
 }
 
 export function someOf(names: string[]): string {
