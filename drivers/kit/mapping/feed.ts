@@ -35,6 +35,9 @@ type Properties = Record<string, Input>;
 
 const faultsOf = (stored: PropertyReader | undefined): string[] => (stored?.('faults') ?? []) as string[];
 
+/** Apart from its caller, where a closure would cost every reading an allocation. */
+const without = (names: string[], name: string): string[] => names.filter((other) => other !== name);
+
 /** Faults the fields whose `faultWhen` is raised, in this reading or, if it does not say, in the last that did. */
 function applyFlags({ mapping, values }: Reading, stored: PropertyReader | undefined): void {
   for (const { field, flag } of mapping.flags) {
@@ -147,7 +150,7 @@ export class Feed {
       } else {
         properties[name] = value;
         if (!faults.includes(name) || options.isLate) continue;
-        properties.faults = faults.toSpliced(faults.indexOf(name), 1);
+        properties.faults = without(faults, name);
         this.#context.input.mended(`${name} of ${id}`);
       }
     }
